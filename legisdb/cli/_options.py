@@ -1,0 +1,43 @@
+"""Gives a subcommand the options of a verb."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar, get_origin
+
+import click
+
+from legisdb.verb import VERBS
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+database_argument = click.argument("database", metavar="DB", type=click.Path(dir_okay=False))
+
+
+def options_of(*verbs: str, omit: Collection[str] = ()) -> Callable[[F], F]:
+    """Add a `--flag` for each named option of `verbs`. One that is not given arrives as None."""
+
+    def decorate(function: F) -> F:
+        parameters = {n: p for verb in verbs for n, p in VERBS[verb].parameters.items()}
+        for name, parameter in reversed(parameters.items()):
+            if parameter.positional or name in omit:
+                continue
+            flag = "--" + name.replace("_", "-")
+            default = parameter.option.default
+            settings: dict[str, Any] = {"default": None}
+            if parameter.kind is bool:
+                flag += f"/--no-{flag[2:]}"
+            elif get_origin(parameter.kind) is list:
+                settings = {"multiple": True, "callback": _split}
+            elif parameter.choices:
+                settings["type"] = click.Choice(parameter.choices, case_sensitive=False)
+            elif parameter.kind in (int, float):
+                settings["type"] = parameter.kind
+            shown = "" if default in (None, False) else f" [default: {default}]"
+            option = click.option(flag, name, help=parameter.option.doc + shown, **settings)
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def _split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
+    return [item.strip() for value in values for item in value.split(",")] or None

@@ -1,0 +1,27 @@
+"""The errors that legisdb raises on purpose. Each message names the cause and the fix."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class LegisdbError(Exception):
+    """Base of every legisdb error."""
+
+
+class InputError(LegisdbError, ValueError):
+    """A file, table, name or option is wrong. Nothing was written."""
+
+
+class FitError(LegisdbError):
+    """The data cannot support the model, or the fit diverged. Nothing was stored."""
+
+
+class StoreError(LegisdbError):
+    """The database cannot be opened or written."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the closest of `choices`, or nothing if none is close."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower(), by_lower, n=3, cutoff=0.4)
+    return f" Did you mean {' or '.join(repr(by_lower[c]) for c in close)}?" if close else ""

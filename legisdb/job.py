@@ -1,0 +1,94 @@
+"""One call of a verb: its own cursor, the tables it was given, and its transaction."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from legisdb import sql
+from legisdb.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from legisdb.engine import Engine
+
+
+class Job:
+    """What a verb works with. `query` arguments name a file under `sql/queries/`."""
+
+    def __init__(self, engine: Engine, stop: threading.Event) -> None:
+        self.engine = engine
+        self.stop = stop
+        self.cursor = engine.cursor()
+        self.started = time.perf_counter()
+        self.given: dict[str, pa.Table] = {}
+
+    def table(self, query: str, /, **parameters: Any) -> pa.Table:
+        return self.cursor.sql(sql.query(query), params=parameters or None).to_arrow_table()
+
+    def rows(self, query: str, /, **parameters: Any) -> list[tuple[Any, ...]]:
+        return self.cursor.execute(sql.query(query), parameters or None).fetchall()
+
+    def register(self, view: str, table: pa.Table) -> None:
+        """Let this job's queries read `table` under the name `view`."""
+        self.cursor.register(view, table)
+
+    def give(self, name: str, label: str, table: pa.Table, columns: Mapping[str, str]) -> None:
+        """Take the relation passed as option `name`; queries read it as `given_<name>`."""
+        table = table.rename_columns([column.strip().lower() for column in table.column_names])
+        if missing := [column for column in columns if column not in table.column_names]:
+            raise InputError(
+                f"{label}, given as {name}, has no column {' or '.join(missing)}. It needs "
+                f"{', '.join(columns)}, and has {', '.join(table.column_names)}."
+            )
+        try:
+            self.given[name] = self.cast(table, dict.fromkeys(table.column_names) | dict(columns))
+        except duckdb.ConversionException as error:
+            raise InputError(f"{label}, given as {name}: {str(error).splitlines()[0]}") from None
+        self.register(f"given_{name}", self.given[name])
+
+    def cast(self, table: pa.Table, columns: Mapping[str, object]) -> pa.Table:
+        """These columns of `table`, each as its SQL type, or unchanged if that is None."""
+        typed = ", ".join(
+            sql.identifier(name) + (f"::{kind} AS {sql.identifier(name)}" if kind else "")
+            for name, kind in columns.items()
+        )
+        return self.cursor.from_arrow(table).select(typed).to_arrow_table()
+
+    def source(self, name: str) -> str:
+        """The view of the relation given as `name`, or else the file's table of that name."""
+        return f"given_{name}" if name in self.given else name
+
+    def insert(self, table: str, rows: pa.Table, /, **owner: str) -> None:
+        """Append `rows` by column name; `owner`, such as `model=name`, goes in each of them."""
+        self.register("legisdb_rows", rows)
+        constants = "".join(f"${column} AS {column}, " for column in owner)
+        statement = sql.query("store:insert", table=sql.identifier(table), owner=constants)
+        self.cursor.execute(statement, owner or None)
+
+    def delete(self, column: str, name: str) -> None:
+        """Remove the rows that `name` owns from every legisdb table that has `column`."""
+        for table, columns in sql.tables().items():
+            if column in columns:
+                statement = sql.query("store:delete", table=table, column=column)
+                self.cursor.execute(statement, {"name": name})
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the enclosed writes or none. One job writes to a file at a time."""
+        with self.engine.writing:
+            self.cursor.begin()
+            try:
+                yield
+                if self.stop.is_set():
+                    raise KeyboardInterrupt
+            except BaseException:
+                self.cursor.rollback()
+                raise
+            self.cursor.commit()

@@ -1,0 +1,1 @@
+"""Models that predict votes on new bills, and their evaluation."""

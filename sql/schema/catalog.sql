@@ -1,0 +1,45 @@
+-- One row: the version of this file's layout.
+CREATE TABLE legisdb_format (
+    version INTEGER NOT NULL -- A release refuses a file whose version is above its own.
+);
+
+-- One row a fitted model.
+CREATE TABLE models (
+    name VARCHAR NOT NULL, -- The model's name; result tables call it model.
+    kind VARCHAR NOT NULL, -- ideal_points, vote_model or scaling.
+    method VARCHAR NOT NULL, -- The method within that kind.
+    legislature VARCHAR, -- The legislature fitted, if there was just one.
+    session VARCHAR, -- The session fitted, if there was just one.
+    chamber VARCHAR, -- The chamber fitted, if there was just one.
+    options VARCHAR NOT NULL, -- Every option, defaults included, as JSON.
+    seed BIGINT, -- The seed of anything random.
+    n_legislators BIGINT, -- Members used.
+    n_rollcalls BIGINT, -- Roll calls used.
+    n_votes BIGINT, -- Yeas and nays used.
+    n_documents BIGINT, -- Texts used.
+    n_terms BIGINT, -- Terms in the vocabulary.
+    n_dropped BIGINT NOT NULL, -- Rows listed in the table dropped.
+    sign_rule VARCHAR, -- What decided which end of the scale is positive.
+    converged BOOLEAN, -- Whether the stopping rule was met before the iteration limit.
+    iterations BIGINT, -- Iterations run.
+    note VARCHAR, -- What else a reader of the results should know.
+    seconds DOUBLE NOT NULL, -- Time taken.
+    fingerprint VARCHAR NOT NULL, -- A digest of the input.
+    stale BOOLEAN, -- Whether the input had changed at the last check; NULL if it is out of reach.
+    created_at TIMESTAMP NOT NULL -- When it was fitted, in UTC.
+);
+
+-- One row for each member, roll call or text that a model left out.
+CREATE TABLE dropped (
+    model VARCHAR NOT NULL, -- The model.
+    kind VARCHAR NOT NULL, -- legislator, rollcall or document.
+    id VARCHAR NOT NULL, -- Its id.
+    reason VARCHAR NOT NULL -- Why it was left out.
+);
+
+-- One row for each iteration of a fit.
+CREATE TABLE fit_trace (
+    model VARCHAR NOT NULL, -- The model.
+    iteration INTEGER NOT NULL, -- The iteration, from 1.
+    objective DOUBLE NOT NULL -- The quantity that the fit maximises.
+);

@@ -1,0 +1,81 @@
+-- One row a person.
+CREATE TABLE legislators (
+    legislator_id VARCHAR NOT NULL, -- The person's id; for the US Congress, the bioguide id.
+    name VARCHAR, -- Full name.
+    party VARCHAR, -- Latest party; service has the party in each session.
+    state VARCHAR, -- State or country represented.
+    bioguide_id VARCHAR, -- Id in the Biographical Directory of the US Congress.
+    icpsr_id VARCHAR -- Id in Voteview's files.
+);
+
+-- One row for each outside id of a person, for joins.
+CREATE TABLE legislator_ids (
+    legislator_id VARCHAR NOT NULL, -- The person.
+    scheme VARCHAR NOT NULL, -- Who issued the id, such as lis, govtrack or icpsr.
+    id VARCHAR NOT NULL -- The id in that scheme.
+);
+
+-- One row for a person's seat in one chamber and session.
+CREATE TABLE service (
+    legislator_id VARCHAR NOT NULL, -- The person.
+    legislature VARCHAR, -- The legislature, such as us or nd.
+    session VARCHAR NOT NULL, -- The session; for the US Congress, its number.
+    chamber VARCHAR NOT NULL, -- The chamber, in lower case.
+    party VARCHAR, -- Party in that session.
+    state VARCHAR, -- State or country represented.
+    district VARCHAR, -- District represented.
+    start_date DATE, -- First day in the seat, if stated; the view seats infers the rest.
+    end_date DATE -- Last day in the seat, if stated.
+);
+
+-- One row a bill or resolution.
+CREATE TABLE bills (
+    bill_id VARCHAR NOT NULL, -- The bill's id, such as hr3590-111.
+    legislature VARCHAR, -- The legislature.
+    session VARCHAR, -- The session.
+    bill_type VARCHAR, -- The kind of measure, such as hr or sres.
+    number VARCHAR, -- Its number within that kind.
+    title VARCHAR, -- Its title.
+    introduced DATE, -- The day it was introduced.
+    subject VARCHAR -- Its main subject.
+);
+
+-- One row for each sponsor or cosponsor of a bill.
+CREATE TABLE sponsors (
+    bill_id VARCHAR NOT NULL, -- The bill.
+    legislator_id VARCHAR NOT NULL, -- The person.
+    role VARCHAR, -- sponsor or cosponsor.
+    joined DATE -- The day they signed on.
+);
+
+-- One row a text: a bill version, speech, manifesto or brief.
+CREATE TABLE documents (
+    doc_id VARCHAR NOT NULL, -- The text's id.
+    text VARCHAR, -- The words.
+    bill_id VARCHAR, -- The bill of which it is a version.
+    legislator_id VARCHAR, -- Its speaker or author.
+    version VARCHAR, -- The version's code, such as ih or enr.
+    date DATE -- The day it was issued or spoken.
+);
+
+-- One row a recorded vote of a chamber or committee.
+CREATE TABLE rollcalls (
+    rollcall_id VARCHAR NOT NULL, -- The roll call's id, such as h165-111.2010.
+    legislature VARCHAR, -- The legislature.
+    session VARCHAR, -- The session.
+    chamber VARCHAR, -- The chamber, in lower case.
+    date DATE, -- The day of the vote.
+    bill_id VARCHAR, -- The bill it concerns.
+    doc_id VARCHAR, -- The wording voted on.
+    question VARCHAR, -- The question put.
+    requires VARCHAR, -- The majority needed, such as 2/3; NULL is a simple majority.
+    result VARCHAR, -- The outcome, in the source's words.
+    is_passage BOOLEAN -- Whether the vote was on the measure as a whole.
+);
+
+-- One row for a member's position on a roll call, as counted in the official tally.
+CREATE TABLE votes (
+    rollcall_id VARCHAR NOT NULL, -- The roll call.
+    legislator_id VARCHAR NOT NULL, -- The member.
+    position ENUM ('yea', 'nay', 'present', 'absent') NOT NULL -- yea, nay, present or absent.
+);
