@@ -109,6 +109,14 @@ def remove(job: Job, name: str) -> None:
     job.rows("catalog:remove", name=name)
 
 
+def drop(job: Job, column: str, name: str) -> pa.Table:
+    """Delete the vocabulary or evaluation `name`, which its tables hold in `column`."""
+    with job.transaction():
+        if not job.delete(column, name):
+            raise InputError(f"There is no {column} named {name!r}, so nothing was dropped.")
+    return pa.table({"dropped": [name]})
+
+
 def describe(job: Job, name: str, *kinds: str) -> dict[str, Any]:
     """A model's row of `models`, with its options parsed. It must be one of `kinds`, if any."""
     found = job.table("catalog:describe", name=name).to_pylist()

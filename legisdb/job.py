@@ -72,12 +72,11 @@ class Job:
         statement = sql.query("store:insert", table=sql.identifier(table), owner=constants)
         self.cursor.execute(statement, owner or None)
 
-    def delete(self, column: str, name: str) -> None:
-        """Remove the rows that `name` owns from every legisdb table that has `column`."""
-        for table, columns in sql.tables().items():
-            if column in columns:
-                statement = sql.query("store:delete", table=table, column=column)
-                self.cursor.execute(statement, {"name": name})
+    def delete(self, column: str, name: str) -> int:
+        """Remove the rows that `name` owns from each legisdb table with `column`; count them."""
+        tables = [table for table, columns in sql.tables().items() if column in columns]
+        statements = (sql.query("store:delete", table=table, column=column) for table in tables)
+        return sum(self.cursor.execute(s, {"name": name}).fetchall()[0][0] for s in statements)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -99,7 +99,7 @@ def _parameter(name: str, hint: Any, positional: bool, required: bool) -> Parame
 def parameters_of(function: Callable[..., Any]) -> dict[str, Parameter]:
     """The options of a verb, whose first parameter is the job."""
     hints = get_type_hints(function, include_extras=True)
-    found = {}
+    found: dict[str, Parameter] = {}
     for name, declared in list(inspect.signature(function).parameters.items())[1:]:
         if declared.kind is declared.VAR_KEYWORD:
             keys = get_type_hints(get_args(hints[name])[0], include_extras=True)

@@ -8,6 +8,7 @@ import uuid
 from typing import TYPE_CHECKING, Any
 
 import duckdb
+from duckdb import func
 
 from legisdb import sql
 from legisdb.engine import Engine
@@ -33,8 +34,8 @@ def define(verb: Verb, engine: Engine, cursor: duckdb.DuckDBPyConnection, caller
                 f"legisdb_{verb.name}",
                 lambda *columns: _call(verb, engine, *columns),
                 return_type=duckdb.sqltype(f"STRUCT({verb.returns})[]"),
-                type="arrow",
-                null_handling="special",
+                type=func.ARROW,
+                null_handling=func.SPECIAL,
                 side_effects=True,
             )
             engine.udfs.add(verb.name)

@@ -1,0 +1,174 @@
+"""Counts phrases on integer tokens.
+
+Phrases are the nodes of a trie, numbered by length. A word is its own node, and a longer phrase
+is keyed by `parent << 32 | last word`. `nodes[i]` is the longest known phrase that starts at
+token i, or negative at a break.
+"""
+
+import numpy as np
+
+from legisdb.kernels import Array, inline, kernel
+
+_EMPTY = -1
+
+
+@inline
+def _slot(keys: Array, key: int) -> int:
+    """Where `key` is, or belongs, in an open-addressed table whose size is a power of two."""
+    mask = len(keys) - 1
+    slot = (((key ^ (key >> 29)) * 0x2545F4914F6CDD1D) >> 32) & mask
+    while keys[slot] != key and keys[slot] != _EMPTY:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@kernel
+def index_keys(keys: Array, size: int) -> tuple[Array, Array]:
+    """A table of `size` slots that gives each key's position in `keys`."""
+    table = np.full(size, _EMPTY, np.int64)
+    positions = np.zeros(size, np.int32)
+    for position, key in enumerate(keys):
+        if key != _EMPTY:
+            slot = _slot(table, key)
+            table[slot] = key
+            positions[slot] = position
+    return table, positions
+
+
+@kernel
+def count_words(tokens: Array, starts: Array, groups: Array, n_words: int) -> Array:
+    """For each word: occurrences, and groups that use it. A group's texts must be adjacent."""
+    seen = np.zeros((n_words, 3), np.int32)
+    for doc, group in enumerate(groups):
+        for word in tokens[starts[doc] : starts[doc + 1]]:
+            if word >= 0:
+                _note(seen, word, group)
+    return seen
+
+
+@inline
+def _note(seen: Array, row: int, group: int) -> None:
+    seen[row, 0] += 1
+    seen[row, 1] += seen[row, 2] != group + 1
+    seen[row, 2] = group + 1
+
+
+@kernel
+def _count_until_full(
+    at: int,
+    part: tuple[int, int],
+    tokens: Array,
+    starts: Array,
+    groups: Array,
+    nodes: Array,
+    level: tuple[int, int],
+    keys: Array,
+    seen: Array,
+) -> int:
+    length, first = level
+    room = len(keys) // 2 - np.count_nonzero(keys != _EMPTY)
+    for doc in range(np.searchsorted(starts, at, "right") - 1, len(groups)):
+        for i in range(max(at, starts[doc]), starts[doc + 1] - 1):
+            if nodes[i] >= first and nodes[i + 1] >= first and nodes[i] & part[1] == part[0]:
+                key = np.int64(nodes[i]) << 32 | tokens[i + length - 1]
+                slot = _slot(keys, key)
+                if keys[slot] == _EMPTY:
+                    if not room:
+                        return i
+                    keys[slot] = key
+                    room -= 1
+                    seen[slot, 3] = nodes[i + 1]
+                _note(seen, slot, groups[doc])
+    return -1
+
+
+@kernel
+def count_phrases(
+    part: tuple[int, int],
+    tokens: Array,
+    starts: Array,
+    groups: Array,
+    nodes: Array,
+    level: tuple[int, int],
+    floor: tuple[int, int],
+) -> tuple[Array, Array]:
+    """Phrases one word longer than the longest known, that reach `floor` (occurrences, groups).
+
+    `level` is their length and the first node of the length below. A phrase can reach the floor
+    only if both its shorter parts did, so no other is counted. `part` is (value, mask): only
+    parents with `node & mask == value` are extended, so that threads can split the work.
+    Returns keys and, for each: occurrences, groups, a scratch value, the node less its first word.
+    """
+    keys = np.full(1 << 16, _EMPTY, np.int64)
+    seen = np.zeros((len(keys), 4), np.int32)
+    at = _count_until_full(0, part, tokens, starts, groups, nodes, level, keys, seen)
+    while at >= 0:
+        keys, positions = index_keys(keys, 4 * len(keys))
+        old, seen = seen, np.zeros((len(keys), 4), np.int32)
+        for slot in np.flatnonzero(keys != _EMPTY):
+            for column in range(4):
+                seen[slot, column] = old[positions[slot], column]
+        at = _count_until_full(at, part, tokens, starts, groups, nodes, level, keys, seen)
+    kept = np.flatnonzero((seen[:, 0] >= max(floor[0], 1)) & (seen[:, 1] >= floor[1]))
+    return keys[kept], seen[kept]
+
+
+@kernel
+def advance(
+    start: int,
+    stop: int,
+    tokens: Array,
+    nodes: Array,
+    level: tuple[int, int],
+    table: Array,
+    positions: Array,
+    first_new: int,
+) -> None:
+    """Lengthen `nodes` by one word wherever `table` (from `index_keys`) has the longer phrase."""
+    length, first = level
+    for i in range(start, stop):
+        if nodes[i] >= first and tokens[i + length - 1] >= 0:
+            slot = _slot(table, np.int64(nodes[i]) << 32 | tokens[i + length - 1])
+            if table[slot] != _EMPTY:
+                nodes[i] = first_new + positions[slot]
+
+
+@kernel
+def tally(
+    starts: Array, nodes: Array, term_at: Array, firsts: Array, n_terms: int, longest: bool
+) -> tuple[Array, Array, Array]:
+    """Each text's count of each term, as the row sizes, columns and values of a sparse matrix.
+
+    `term_at[n - 1, node]` is the term made of the node's first n words, or -1; `firsts[n - 1]` is
+    the first node of n words. With `longest`, terms claim tokens from the longest term down, left
+    to right, and a token belongs to one term.
+    """
+    sizes = np.zeros(len(starts) - 1, np.int64)
+    columns = np.empty((starts[-1] - starts[0]) * (1 if longest else len(term_at)), np.int32)
+    values = np.empty_like(columns)
+    counts = np.zeros(n_terms, np.int32)
+    n = 0
+    for doc in range(len(sizes)):
+        text = nodes[starts[doc] : starts[doc + 1]].copy()
+        begin = n
+        for extra in range(len(term_at) - 1, -1, -1):
+            terms, first = term_at[extra], firsts[extra]
+            for i in range(len(text)):
+                if text[i] < first or terms[text[i]] < 0:
+                    continue
+                term = terms[text[i]]
+                if longest:
+                    # Earlier claims are at least as long, so one that overlaps covers an end.
+                    if text[i + extra] == -2:
+                        continue
+                    for k in range(i, i + extra + 1):
+                        text[k] = -2
+                if not counts[term]:
+                    columns[n] = term
+                    n += 1
+                counts[term] += 1
+        for k in range(begin, n):
+            values[k] = counts[columns[k]]
+            counts[columns[k]] = 0
+        sizes[doc] = n - begin
+    return sizes, columns[:n].copy(), values[:n].copy()

@@ -1,0 +1,150 @@
+"""Turns texts in any script into integer tokens."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from legisdb import threads
+from legisdb.errors import InputError
+from legisdb.kernels import Array
+from legisdb.kernels.tokens import BREAK, cut, expand
+
+_BLOCK_BYTES = 4 << 20
+_PUNCTUATION = "|"
+
+# Scripts written without spaces give a token for each character; phrases then recover words.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"([[{_UNSPACED}]--\p{{P}}]\p{{M}}*"
+    rf"|{_LETTER}+(?:(?:['-]|(?<=\d)[.,](?=\d)|(?<=\b\p{{L}})\.(?=\p{{L}}\b)){_LETTER}+)*)"
+    r"|\S",
+    regex.V1,
+)
+_RESPELL = str.maketrans("’‐", "'-", "\u00ad\u200c\u200d\ufeff") | {0x200B: " "}
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Text i is `tokens[starts[i]:starts[i + 1]]`: indices into `words`, or BREAK."""
+
+    words: pa.Array
+    tokens: Array
+    starts: Array
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def take(self, texts: Array) -> Corpus:
+        """These texts, in this order."""
+        if np.array_equal(texts, np.arange(len(self))):
+            return self
+        pieces = [self.tokens[self.starts[i] : self.starts[i + 1]] for i in texts]
+        starts = np.cumsum([0, *map(len, pieces)])
+        return Corpus(self.words, np.concatenate([self.tokens[:0], *pieces]), starts)
+
+    @property
+    def lengths(self) -> Array:
+        """The number of words in each text."""
+        return np.add.reduceat(self.tokens != BREAK, self.starts[:-1], dtype=np.int64)
+
+
+def blocks(offsets: Array, size: int) -> Iterator[tuple[int, int]]:
+    """Ranges of texts, each spanning about `size` of `offsets`, that cover them all."""
+    cuts = np.searchsorted(offsets, np.arange(offsets[0], offsets[-1], size))
+    return pairwise(np.unique([0, *cuts, len(offsets) - 1]).tolist())
+
+
+def tokenise(texts: pa.Array | pa.ChunkedArray, language: str | None, numbers: bool) -> Corpus:
+    """Lower-case words, lemmatised if `language` is given. A NULL text is an empty one."""
+    arrays = [texts] if isinstance(texts, pa.Array) else texts.chunks
+    pieces = [piece for array in arrays for piece in _pieces(array)]
+    if not pieces:
+        return Corpus(pa.array([], pa.large_string()), np.zeros(0, np.int32), np.zeros(1, np.int64))
+    chunked = threads.each(_cut, pieces)
+    distinct = pa.concat_arrays([chunks for _, _, chunks in chunked]).dictionary_encode()
+    word_lists = pc.ascii_split_whitespace(_split(distinct.dictionary))
+    words, numbered = _number(word_lists.flatten(), language, numbers)
+    by_chunk = pa.LargeListArray.from_arrays(word_lists.offsets, numbered).take(distinct.indices)
+    word_starts, word_ids = by_chunk.offsets.to_numpy(), by_chunk.values.to_numpy()
+    first = np.cumsum([0, *(len(chunks) for _, _, chunks in chunked)])
+
+    def renumber(block: int) -> tuple[Array, Array]:
+        ids, starts, chunks = chunked[block]
+        chunked[block] = ids[:0].copy(), starts, chunks  # frees the chunk ids as we go
+        return expand(ids, starts, word_starts[first[block] :], word_ids)
+
+    expanded = threads.each(renumber, range(len(chunked)))
+    sizes = np.concatenate([[0], *(np.diff(starts) for _, starts in expanded)])
+    return Corpus(words, np.concatenate([tokens for tokens, _ in expanded]), np.cumsum(sizes))
+
+
+def _pieces(texts: pa.Array) -> Iterator[tuple[Array, Array]]:
+    if len(texts):
+        texts = texts.cast(pa.large_string()).fill_null("")
+        _, offset_buffer, data = texts.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset :][: len(texts) + 1].copy()
+        text = np.frombuffer(data or b"", np.uint8)
+        text.flags.writeable = False  # one type, so one compilation
+        for start, stop in blocks(offsets, _BLOCK_BYTES):
+            yield text, offsets[start : stop + 1]
+
+
+def _cut(piece: tuple[Array, Array], capacity: int = 1 << 16) -> tuple[Array, Array, pa.Array]:
+    ids, starts, spelling, ends = cut(*piece, capacity)
+    if not len(ends):
+        return _cut(piece, 8 * capacity)
+    buffers = pa.py_buffer(ends), pa.py_buffer(spelling)
+    return ids, starts, pa.LargeStringArray.from_buffers(len(ends) - 1, *buffers)
+
+
+def _split(chunks: pa.Array) -> pa.Array:
+    """Each chunk as its words, separated by spaces."""
+    mixed = pc.invert(pc.ascii_is_alnum(chunks))
+    spaced = [
+        " ".join(word or _PUNCTUATION for word in _TOKEN.findall(_fold(chunk)))
+        for chunk in chunks.filter(mixed).to_pylist()
+    ]
+    return pc.replace_with_mask(chunks, mixed, pa.array(spaced, chunks.type))
+
+
+def _fold(chunk: str) -> str:
+    # Not casefold: it would turn ß and the final sigma into forms that no dictionary has.
+    return unicodedata.normalize("NFKC", chunk).lower().translate(_RESPELL)
+
+
+def _number(found: pa.Array, language: str | None, numbers: bool) -> tuple[pa.Array, Array]:
+    """The sorted distinct words, and the index among them of each of `found`, or BREAK."""
+    encoded = found.dictionary_encode()
+    forms = encoded.dictionary
+    is_word = pc.match_substring_regex(forms, r"[\pL\pN]" if numbers else r"\pL")
+    if language:
+        forms = pa.array([_lemma(form, language) for form in forms.to_pylist()], forms.type)
+    words = forms.filter(is_word).unique().sort()
+    ids = pc.if_else(is_word, pc.index_in(forms, words), pa.scalar(BREAK, pa.int32()))
+    return words, ids.take(encoded.indices).to_numpy()
+
+
+@lru_cache(1 << 18)
+def _lemma(word: str, language: str) -> str:
+    if not word.isalpha():
+        return word
+    import simplemma
+
+    try:
+        lemma = simplemma.lemmatize(word, language).lower()
+    except ValueError:
+        raise InputError(
+            f"There are no lemmas for the language {language!r}. Give a code that simplemma "
+            "knows, such as en, de or fr, or pass lemmatize := false."
+        ) from None
+    return lemma if lemma.isalpha() else word

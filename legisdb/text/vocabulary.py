@@ -1,0 +1,147 @@
+"""The one vocabulary pipeline: `tokenise` texts, `select` terms from some, `count` them in any."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from legisdb.errors import FitError
+from legisdb.job import Job
+from legisdb.kernels import Array
+from legisdb.text import corpus as corpora
+from legisdb.text.corpus import Corpus
+from legisdb.text.phrases import Matches, candidates
+
+Rules = Mapping[str, Any]
+
+_ALL: dict[str, Any] = {
+    "max_n": 1,
+    "language": "en",
+    "lemmatize": False,
+    "numbers": True,
+    "min_docs": 1,
+    "min_count": 1,
+    "min_doc_share": 0.0,
+    "max_doc_share": 1.0,
+    "min_token_share": 0.0,
+    "max_token_share": 1.0,
+    "min_phrase_count": 1,
+    "min_likelihood_ratio": 0.0,
+    "stop_words": [],
+    "top_stop_words": 0,
+    "bigrams": None,
+    "trigrams": None,
+    "collocation": "lr",
+    "longest": False,
+    "binary": False,
+}
+PRESETS = {
+    "all": _ALL,
+    "predict": _ALL | {"max_n": 2, "min_docs": 3},
+    "paper": _ALL
+    | {
+        "max_n": 5,
+        "lemmatize": True,
+        "numbers": False,
+        "min_doc_share": 0.002,
+        "max_doc_share": 0.15,
+        "min_token_share": 0.00001,
+        "max_token_share": 0.002,
+        "min_phrase_count": 3,
+        "min_likelihood_ratio": 10.83,  # one chance in a thousand, if the parts were independent
+        "longest": True,
+    },
+}
+_SQL_RULES = [
+    *(name for name in _ALL if name.startswith(("min_", "max_")) and name != "max_n"),
+    *("top_stop_words", "bigrams", "trigrams", "collocation"),
+]
+
+
+def rules_for(options: Mapping[str, Any], default_preset: str) -> dict[str, Any]:
+    """Every `VocabularyOptions` value: the one in `options`, or else the preset's."""
+    preset = options.get("preset") or default_preset
+    rules = PRESETS[preset] | {"preset": preset}
+    if options.get("bigrams") or options.get("trigrams"):
+        # Collocations are few and act as words; rare pairs would crowd out the real ones.
+        longest = 3 if options.get("trigrams") else 2
+        rules |= {"max_n": longest, "bigrams": 0, "longest": True, "min_phrase_count": 3}
+    return rules | {name: options[name] for name in _ALL if options.get(name) is not None}
+
+
+def tokenise(texts: pa.Array | pa.ChunkedArray, rules: Rules) -> Corpus:
+    """`texts` as tokens, ready for any number of calls of `select` and `count`."""
+    language = rules["language"].lower() if rules["lemmatize"] else None
+    return corpora.tokenise(texts, language, rules["numbers"])
+
+
+def select(job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None) -> pa.Table:
+    """The vocabulary of `corpus`, as (term, n, n_docs, n_tokens) in term order.
+
+    Texts with the same value of `groups`, such as a bill's versions, count as one document.
+    """
+    numbered = np.unique(np.arange(len(corpus)) if groups is None else groups, return_inverse=True)
+    order = np.argsort(numbered[1], kind="stable")
+    corpus, groups = corpus.take(order), numbered[1][order].astype(np.int32)
+    n_docs, n_tokens = len(numbered[0]), int(np.count_nonzero(corpus.tokens >= 0))
+    min_count = max(rules["min_count"], math.ceil(rules["min_token_share"] * n_tokens - 1e-9))
+    min_docs = max(rules["min_docs"], math.ceil(rules["min_doc_share"] * n_docs - 1e-9))
+    floor = (max(min_count, rules["min_phrase_count"]), min_docs)
+    job.register("legisdb_candidates", candidates(corpus, groups, rules["max_n"], floor))
+    stop_words = tokenise(pa.array(rules["stop_words"], pa.string()), rules).words.to_pylist()
+    settings = {name: rules[name] for name in _SQL_RULES}
+    terms = job.table("vocabulary:select", total_docs=n_docs, stop_words=stop_words, **settings)
+    if rules["longest"] and len(terms):
+        terms = _observed(corpus, groups, terms, min_count, min_docs)
+    if not len(terms):
+        raise FitError(
+            f"No term passes the rules of preset {rules['preset']!r} in these {n_docs} documents "
+            f"({n_tokens} words). Loosen the thresholds, or pass preset := 'all'."
+        )
+    return terms
+
+
+def _observed(
+    corpus: Corpus, groups: Array, terms: pa.Table, min_count: int, min_docs: int
+) -> pa.Table:
+    """Recount with longer terms hiding shorter ones, and drop what then falls below the minima."""
+    matches = Matches(corpus, terms["term"].combine_chunks())
+    by_group = sparse.csr_array((np.ones(len(groups), np.int32), (groups, np.arange(len(groups)))))
+    lengths, kept = terms["n"].to_numpy(), np.ones(len(terms), bool)
+    # Longest first, since dropping a phrase frees its words for shorter terms.
+    length = lengths.max()
+    while True:
+        counts = by_group @ matches.counts(True, kept)
+        n_docs, n_tokens = np.bincount(counts.indices, minlength=len(kept)), counts.sum(axis=0)
+        failing = kept & ((n_docs < min_docs) | (n_tokens < min_count))
+        if not failing.any():
+            columns = {"term": terms["term"], "n": lengths, "n_docs": n_docs, "n_tokens": n_tokens}
+            return pa.table(columns).filter(kept)
+        length = min(length, lengths[failing].max())
+        kept &= ~(failing & (lengths >= length))
+        length -= 1
+
+
+def count(corpus: Corpus, terms: pa.Array | pa.ChunkedArray, rules: Rules) -> sparse.csr_array:
+    """Texts by `terms`. A text's row does not depend on the other texts."""
+    terms = terms.combine_chunks() if isinstance(terms, pa.ChunkedArray) else terms
+    counts = Matches(corpus, terms.cast(pa.large_string())).counts(rules["longest"])
+    if rules["binary"]:
+        counts.data[:] = 1
+    return counts
+
+
+def as_rows(counts: sparse.csr_array, doc_ids: pa.Array, terms: pa.Array) -> pa.Table:
+    """`counts` as (doc_id, term, count). A text with no term is one row with a NULL term."""
+    sizes = np.diff(counts.indptr)
+    empty = np.flatnonzero(sizes == 0)
+    rows = np.append(np.repeat(np.arange(len(sizes)), sizes), empty).astype(np.int32)
+    columns = np.append(counts.indices, np.zeros(len(empty), counts.indices.dtype))
+    columns = pa.array(columns, mask=np.arange(len(rows)) >= counts.nnz)
+    values = np.append(counts.data, np.zeros(len(empty), counts.dtype))
+    return pa.table({"doc_id": doc_ids.take(rows), "term": terms.take(columns), "count": values})

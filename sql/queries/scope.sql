@@ -1,0 +1,4 @@
+-- name: known
+SELECT legislature, session, chamber FROM rollcalls
+UNION
+SELECT legislature, session, NULL FROM bills;
