@@ -1,0 +1,130 @@
+"""`legisdb scale`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import duckdb
+import pyarrow as pa
+
+import legisdb
+from legisdb import sql
+from legisdb.cli._options import options_of
+from legisdb.cli._output import output_options, write
+from legisdb.errors import InputError
+from legisdb.ingest.documents import read_documents
+from legisdb.ingest.tabular import read_table
+
+_DATABASES = {".duckdb", ".ddb", ".db"}
+_TABLES = {".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods", ".jsonl"}
+# A table of texts may carry its own references, in the first of these columns that it has.
+_OWN_REFERENCES = {"score": ("ref_score", "score"), "class": ("ref_class", "class")}
+_SHOWN = {
+    "wordscores": "doc_id, score, se, ci_low, ci_high, n_scored, n_tokens, note, ref_score",
+    "wordfish": "doc_id, score, se, ci_low, ci_high, n_scored, n_tokens, note",
+    "naive_bayes": "doc_id, class, log_joint, posterior, predicted, n_scored, n_tokens, note",
+}
+
+
+@click.command("scale")
+@click.argument(
+    "paths", metavar="[DB] [PATH]...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--ref", "pairs", metavar="ID=SCORE", multiple=True, help="A reference; repeat it.")
+@click.option("--name", help="Store the model in DB under this name.")
+@click.option("--model", help="Score the texts with this stored model instead of fitting one.")
+@options_of("fit_scaling", omit=["per"])
+@output_options
+def command(
+    paths: tuple[Path, ...],
+    pairs: tuple[str, ...],
+    name: str | None,
+    model: str | None,
+    format_: str | None,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Score texts by Wordscores, Naive Bayes or Wordfish.
+
+    PATH is text files, folders of them, or a table of (doc_id, text). With a DB (a .duckdb file)
+    and no PATH, the texts are its documents.
+
+    \b
+        legisdb scale manifestos/ --ref labour=-1 --ref conservative=1
+    """
+    database = paths[0] if paths[0].suffix.lower() in _DATABASES else None
+    files = paths[1:] if database else paths
+    options = {key: value for key, value in options.items() if value is not None}
+    if (name or model) and not database:
+        raise click.UsageError("--name and --model need a DB (a .duckdb file) before the texts.")
+    if model and (name or pairs or options.keys() - {"documents", "rescale"}):
+        raise click.UsageError(
+            "--model is fitted already, and takes only --documents and --rescale."
+        )
+    if files and "documents" in options:
+        raise click.UsageError("Give the texts as PATH or with --documents, not both.")
+    if files:
+        options["documents"] = _texts(files)
+    if not model:
+        options |= _references(pairs, options)
+    with legisdb.connect(database or ":memory:", read_only=bool(database) and not name) as db:
+        write(_scores(db, name, model, options), format_, output)
+
+
+def _scores(
+    db: Any, name: str | None, model: str | None, options: dict[str, Any]
+) -> duckdb.DuckDBPyRelation:
+    method = options.get("method", "wordscores")
+    if model:
+        scores = db.score_texts(model, options.pop("documents", "documents"), **options)
+        ((method,),) = db.execute(sql.query("scaling/shell:method"), [model]).fetchall()
+    elif name:
+        (fitted,) = db.fit_scaling(name, **options).select("converged, note").fetchall()
+        if not fitted[0]:
+            click.echo(fitted[1], err=True)
+        scores = db.sql(sql.query("scaling/shell:scores"), [name])
+    else:
+        scores = db.scale_texts(**options)
+    return scores.select(_SHOWN[method])
+
+
+def _texts(files: tuple[Path, ...]) -> pa.Table:
+    if missing := [path for path in files if not path.exists()]:
+        raise InputError(f"There is no file or folder {missing[0]}.")
+    tables = [path for path in files if path.suffix.lower() in _TABLES and path.is_file()]
+    if not tables:
+        return read_documents(files)
+    if len(files) > 1:
+        raise InputError(
+            f"{tables[0]} is a table, so it must be the only PATH. If it holds the reference "
+            "scores, give it as --refs."
+        )
+    return read_table(tables[0], {"doc_id": "VARCHAR", "text": "VARCHAR"})
+
+
+def _references(pairs: tuple[str, ...], options: dict[str, Any]) -> dict[str, pa.Table]:
+    """The option `refs`, from --ref or from a column of the texts, if no other gives references."""
+    column = "class" if options.get("method") == "naive_bayes" else "score"
+    given = options.keys() & {"refs", "labels", "from_ideal_points", "from_discrimination"}
+    texts = options.get("documents")
+    columns = {c.lower(): c for c in texts.column_names} if isinstance(texts, pa.Table) else {}
+    if pairs:
+        if given:
+            raise click.UsageError("Give the references with --ref or another way, not both.")
+        split = [pair.rpartition("=") for pair in pairs]
+        if not all(doc_id and value for doc_id, _, value in split):
+            raise click.UsageError(f"--ref takes ID={column.upper()}, as in --ref labour=-1.")
+        doc_ids, _, values = zip(*split, strict=True)
+        if isinstance(texts, pa.Table) and "doc_id" in columns:
+            known = set(texts[columns["doc_id"]].to_pylist())
+            doc_ids = tuple(_doc_id(doc_id, known) for doc_id in doc_ids)
+        return {"refs": pa.table({"doc_id": list(doc_ids), column: list(values)})}
+    own = [columns[c] for c in _OWN_REFERENCES[column] if c in columns]
+    if given or not own or "doc_id" not in columns or not isinstance(texts, pa.Table):
+        return {}
+    return {"refs": texts.select([columns["doc_id"], own[0]]).rename_columns(["doc_id", column])}
+
+
+def _doc_id(typed: str, known: set[str]) -> str:
+    """A text's id, which the user may have typed as its file's name."""
+    return Path(typed).stem if typed not in known and Path(typed).stem in known else typed

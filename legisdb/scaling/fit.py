@@ -1,0 +1,153 @@
+"""Fits a scaling model to raw texts, and stores it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from legisdb import catalog, fitting, scope
+from legisdb.catalog import Fit
+from legisdb.errors import InputError
+from legisdb.job import Job
+from legisdb.scaling import naive_bayes, wordfish, wordscores
+from legisdb.scaling.counts import count
+from legisdb.scaling.inputs import Inputs, dropped_texts, read
+from legisdb.scaling.method import Options, register
+from legisdb.text import vocabulary
+from legisdb.verb import VERBS
+
+METHODS = {
+    "wordscores": wordscores.METHOD,
+    "naive_bayes": naive_bayes.METHOD,
+    "wordfish": wordfish.METHOD,
+}
+
+
+def store(job: Job, name: str, options: Options) -> pa.Table:
+    """Fit and save one model, or with `per` several; return their rows of `models`."""
+    # The name makes the stored options unique, which is how `fingerprint` finds the model.
+    options = settled(options) | {"name": name, "scheduler": None}
+    return fitting.fit(job, name, "scaling", options, _plan)
+
+
+def _plan(job: Job, options: Options) -> fitting.Plan:
+    inputs = read(job, options)
+
+    def prepare() -> Callable[[], Fit]:
+        fitted = fit(job, inputs, options)  # here, since the macros need the database
+        return lambda: fitted
+
+    return fitting.Plan(_digest(inputs), prepare)
+
+
+def settled(options: Options) -> dict[str, Any]:
+    """`options` with the method's and the preset's defaults. Another method's option is refused."""
+    method, parameters = METHODS[options["method"]], VERBS["fit_scaling"].parameters
+    foreign = {name for other in METHODS.values() for name in other.options} - set(method.options)
+    if given := sorted(n for n in foreign if options[n] != parameters[n].option.default):
+        raise InputError(f"The method {options['method']} does not take {' or '.join(given)}.")
+    defaults = {name: value for name, value in method.defaults.items() if options[name] is None}
+    return {**options, **defaults, **vocabulary.rules_for(options, "all")}
+
+
+def fit(job: Job, inputs: Inputs, options: Options) -> Fit:
+    """A model's tables, with the scores of all the texts. `options` must be `settled`."""
+    method = METHODS[options["method"]]
+    doc_ids = inputs.texts["doc_id"]
+    corpus = vocabulary.tokenise(inputs.texts["text"], options)
+    teaching = corpus
+    if method.supervised:
+        _need_references(inputs)
+        # Terms come from the references, so that no text's score depends on the other virgin texts.
+        if not (options["whole_vocabulary"] and options["smooth"]):
+            teaching = corpus.take(np.unique(_places(inputs)))
+    counts = count(corpus, doc_ids, vocabulary.select(job, teaching, options)["term"], options)
+    counts.register(job)
+    if options["from_ideal_points"] or options["from_discrimination"]:
+        inputs = _without_empty(inputs, counts.known.sum(axis=1)[_places(inputs)] == 0)
+    references = _with_digests(inputs)
+    register(job, {"scaling_references": references})
+    fitted = method.learn(job, counts, inputs, options)
+    register(job, fitted.tables)
+    dropped = [inputs.dropped, fitted.tables.get("dropped", inputs.dropped.slice(0, 0))]
+    fitted.tables |= {
+        "scaling_scores": method.score(job, counts, fitted.tables, options),
+        "scaling_references": references,
+        "dropped": pa.concat_tables(dropped),
+    }
+    facts = {"method": options["method"], "n_documents": len(doc_ids), "n_terms": len(counts.terms)}
+    if method.supervised:
+        facts |= {"converged": True, "note": f"{len(references)} reference texts"}
+    fitted.facts = scope.resolve(job, options) | facts | fitted.facts
+    return fitted
+
+
+def _need_references(inputs: Inputs) -> None:
+    if not len(inputs.references):
+        raise InputError(
+            f"Two references or more are needed, and {inputs.source} has none among these texts."
+        )
+
+
+def _places(inputs: Inputs) -> np.ndarray:
+    """Each reference's row among the texts."""
+    among = inputs.texts["doc_id"].combine_chunks()
+    return pc.index_in(inputs.references["doc_id"], among).to_numpy()
+
+
+def _without_empty(inputs: Inputs, empty: np.ndarray) -> Inputs:
+    left_out = dropped_texts(inputs.references["doc_id"].filter(empty), "a reference with no words")
+    dropped = pa.concat_tables([inputs.dropped, left_out])
+    return replace(inputs, references=inputs.references.filter(~empty), dropped=dropped)
+
+
+def _with_digests(inputs: Inputs) -> pa.Table:
+    digests = text_digests(inputs.texts["text"].take(_places(inputs)))
+    return inputs.references.append_column("text_md5", digests)
+
+
+def text_digests(texts: pa.ChunkedArray) -> pa.Array:
+    """The MD5 of each text, a NULL one being empty."""
+    encoded = texts.fill_null("").cast(pa.large_binary())
+    digests = [hashlib.md5(text.as_buffer(), usedforsecurity=False).hexdigest() for text in encoded]
+    return pa.array(digests, pa.string())
+
+
+def _digest(inputs: Inputs) -> str:
+    return catalog.digest(inputs.texts, inputs.references)
+
+
+def fingerprint(job: Job, options: Options) -> str:
+    """A digest of a stored model's input as it is now."""
+    ((model,),) = job.rows("scaling/inputs:model", options=json.dumps(options))
+    if "documents" in job.given:
+        columns = {"doc_id": "VARCHAR", "text": "VARCHAR"}
+        job.give("documents", options["documents"], job.given["documents"], columns)
+    for name in ("refs", "labels"):
+        if options[name] is not None:
+            job.give(name, options[name], _references_now(job, options[name], model), {})
+    inputs = read(job, options)
+    if METHODS[options["method"]].supervised:
+        # Texts that arrive later are there to be scored; they change nothing that was learned.
+        fitted = job.table("scaling/inputs:fitted", name=model)["doc_id"].combine_chunks()
+        inputs = replace(
+            inputs, texts=inputs.texts.filter(pc.is_in(inputs.texts["doc_id"], fitted))
+        )
+    return _digest(inputs)
+
+
+def _references_now(job: Job, source: str, model: str) -> pa.Table:
+    """The table `source` if the file holds it, or else the references that the model kept."""
+    if job.rows("catalog:stored", name=source):
+        with suppress(duckdb.CatalogException, duckdb.BinderException):
+            return job.table("store:relation", name=source)
+    return job.table("scaling/inputs:fitted_references", name=model)

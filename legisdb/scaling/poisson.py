@@ -1,0 +1,150 @@
+"""Wordfish's estimator: count(i,w) ~ Poisson(exp(alpha_i + psi_w + beta_w * theta_i)).
+
+It finds the posterior mode with theta held to mean 0 and sample standard deviation 1, under a
+normal prior of sd 3 on beta. Rescaling theta and beta together leaves the rates alone, so the
+constraint amounts to a penalty of `var(theta) * sum(beta^2) / 18`, and each round is an ascent.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, eigsh
+
+from legisdb import progress, threads
+from legisdb.errors import FitError
+from legisdb.kernels import Array
+from legisdb.kernels.wordfish import condense, solve_slopes
+
+_BETA_PRECISION = 1 / 9
+_TOLERANCE = 1e-8
+_MEMORY = 8
+_UNBOUNDED = 1e6
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The words' parameters. `trace` is the log posterior, up to a constant, after each round."""
+
+    theta: Array
+    beta: Array
+    psi: Array
+    shrinkage: float
+    trace: list[float]
+    converged: bool
+
+
+@dataclass(frozen=True)
+class _Round:
+    """The texts' `state` (theta, then alpha), the best words for it, and the state they lead to."""
+
+    state: Array
+    beta: Array
+    psi: Array
+    objective: float
+    following: Array
+
+
+def slopes(
+    counts: sparse.sparray,
+    x: Array,
+    intercepts: Array,
+    precision: float | Array,
+    start: Array,
+    bound: float,
+) -> Array:
+    """(slope, intercept, information) for each row, given its columns' slopes and intercepts.
+
+    `bound` is a guess at the largest slope. It affects speed only.
+    """
+    solved = np.zeros((len(start), 3))
+    solved[:, 0] = start
+    totals = counts @ np.ones(len(x))
+    data = np.column_stack([totals, counts @ x, np.broadcast_to(precision, len(start))])
+    points = condense(np.ascontiguousarray(x), np.ascontiguousarray(intercepts), bound)
+    threads.in_ranges(solve_slopes, len(start), points, data, bound, solved, pieces=4)
+    beyond = np.flatnonzero(np.abs(solved[:, 0]) > bound - 1e-3)
+    if len(beyond):
+        again, points = solved[beyond], (x.copy(), intercepts.copy(), np.ones(len(x)))
+        threads.in_ranges(solve_slopes, len(beyond), points, data[beyond], _UNBOUNDED, again)
+        solved[beyond] = again
+    return solved.T
+
+
+def estimate(counts: sparse.csr_array, max_iterations: int) -> Estimate:
+    """Fit texts by words, where no row or column is empty."""
+    counts = counts.astype(np.float64)
+    alpha = np.log(counts.sum(axis=1))
+    state = _standardised(_first_axis(counts), alpha)
+    best = _round(counts, state, np.zeros(counts.shape[1]))
+    recent, trace = [best], [best.objective]
+    for _ in progress.track(range(max_iterations - 1), "Wordfish"):
+        if _settled(best):
+            break
+        trial = _round(counts, _extrapolate(recent), best.beta)
+        if not trial.objective >= best.objective - 1e-12 * abs(best.objective):
+            trial, recent = _round(counts, best.following, best.beta), [best]
+        best, recent = trial, [*recent[-_MEMORY:], trial]
+        trace.append(best.objective)
+    theta = best.state[: counts.shape[0]]
+    shrinkage = _shrinkage(best.beta, len(theta))
+    return Estimate(theta, best.beta, best.psi, shrinkage, trace, _settled(best))
+
+
+def _settled(last: _Round) -> bool:
+    return bool(np.abs(last.following - last.state).max() < _TOLERANCE)
+
+
+def _shrinkage(beta: Array, n_texts: int) -> float:
+    return float(_BETA_PRECISION * np.sum(beta * beta) / (n_texts - 1))
+
+
+def _standardised(theta: Array, alpha: Array) -> Array:
+    return np.concatenate([(theta - theta.mean()) / theta.std(ddof=1), alpha - alpha.mean()])
+
+
+def _round(counts: sparse.csr_array, state: Array, start: Array) -> _Round:
+    theta, alpha = np.split(state, 2)
+    beta, psi, _ = slopes(counts.T, theta, alpha, _BETA_PRECISION, start, np.abs(start).max() + 2)
+    # Each word's rates add up to its count, so the likelihood's sum of rates is a constant.
+    fit = alpha * counts.sum(axis=1) + counts @ psi + theta * (counts @ beta)
+    objective = float(fit.sum() - _BETA_PRECISION * np.sum(beta * beta) / 2)
+    # The texts' intercepts can absorb any shift of beta, so the prior is free to centre it.
+    centred = beta - beta.mean()
+    shrinkage = _shrinkage(centred, len(theta))
+    theta, alpha, _ = slopes(counts, centred, psi, shrinkage, theta, np.abs(theta).max() + 2)
+    return _Round(state, beta, psi, objective, _standardised(theta, alpha))
+
+
+def _extrapolate(recent: list[_Round]) -> Array:
+    """Anderson's method: the blend of recent rounds whose steps come closest to cancelling."""
+    following = np.array([past.following for past in recent])
+    steps = following - np.array([past.state for past in recent])
+    changes = np.diff(steps, axis=0)
+    # einsum, unlike BLAS, adds in the same order on any number of threads.
+    gram, wanted = np.einsum("in,jn", changes, changes), np.einsum("in,n", changes, steps[-1])
+    weights = np.linalg.lstsq(gram, wanted, rcond=1e-12)[0]
+    blend = following[-1] - np.einsum("i,in", weights, np.diff(following, axis=0))
+    return _standardised(*np.split(blend, 2))
+
+
+def _first_axis(counts: sparse.csr_array) -> Array:
+    """The texts' places on the first axis of a correspondence analysis."""
+    root, by_word = np.sqrt(counts.sum(axis=1)), counts.sum(axis=0)
+    trivial = root / np.sqrt(np.sum(root * root))
+
+    def apply(vector: Array) -> Array:
+        threads.check_interrupt()
+        spread = counts @ (counts.T @ (vector / root) / by_word) / root
+        # Adding the vector shifts each eigenvalue by 1, since ARPACK fails on a matrix of zeros.
+        return spread - trivial * np.sum(trivial * vector) + vector
+
+    operator = LinearOperator((len(root), len(root)), apply, dtype=np.float64)
+    (value,), axis = eigsh(operator, 1, which="LA", v0=np.cos(np.arange(len(root))))
+    if value - 1 < 1e-10:
+        raise FitError(
+            "Wordfish cannot tell these texts apart: all use their words in the same proportions."
+        )
+    return axis[:, 0] / root

@@ -1,0 +1,72 @@
+"""Scores texts with a scaling model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from legisdb import catalog, sql
+from legisdb.errors import FitError, InputError
+from legisdb.job import Job
+from legisdb.scaling.counts import Counts, count
+from legisdb.scaling.fit import METHODS, fit, settled, text_digests
+from legisdb.scaling.inputs import check_ids, in_scope, read
+from legisdb.scaling.method import Options, Tables, register
+from legisdb.text import vocabulary
+
+
+def scale(job: Job, options: Options) -> pa.Table:
+    """The scores of a model that is fitted for this call alone."""
+    options = settled(options)
+    fitted = fit(job, read(job, options), options)
+    if not fitted.facts["converged"]:
+        raise FitError(fitted.facts["note"])
+    return _widened(fitted.tables["scaling_scores"])
+
+
+def score(job: Job, name: str, label: object, rescale: str | None) -> pa.Table:
+    """The scores of the given documents, rescaled as the model was unless `rescale` says."""
+    options = catalog.describe(job, name, "scaling")["options"]
+    method = METHODS[options["method"]]
+    if rescale is not None:
+        if "rescale" not in method.options:
+            raise InputError(f"rescale is for Wordscores, and {name!r} is {options['method']}.")
+        options["rescale"] = rescale
+    counts, tables = _load(job, name, label, options)
+    return _widened(method.score(job, counts, tables, options))
+
+
+def explain(job: Job, name: str, label: object, top: int | None) -> pa.Table:
+    """The `top` words of each of the given documents."""
+    options = catalog.describe(job, name, "scaling")["options"]
+    _load(job, name, label, options)
+    return METHODS[options["method"]].explain(job, options, top)
+
+
+def _widened(scores: pa.Table) -> pa.Table:
+    """`scores` with the other methods' columns too, as NULL."""
+    for column in set(sql.tables()["scaling_scores"]) - set(scores.column_names):
+        scores = scores.append_column(column, pa.nulls(len(scores)))
+    return scores
+
+
+def _load(job: Job, name: str, label: object, options: dict[str, Any]) -> tuple[Counts, Tables]:
+    texts = in_scope(job, {})
+    check_ids(texts, label)
+    stored = METHODS[options["method"]].tables
+    tables = {table: catalog.read(job, name, table) for table in stored}
+    register(job, tables | {"scaling_references": _references_among(job, name, texts)})
+    terms = pa.chunked_array([tables[stored[0]]["term"].drop_null().unique()])
+    counts = count(vocabulary.tokenise(texts["text"], options), texts["doc_id"], terms, options)
+    counts.register(job)
+    return counts, tables
+
+
+def _references_among(job: Job, name: str, texts: pa.Table) -> pa.Table:
+    references = catalog.read(job, name, "scaling_references")
+    places = pc.index_in(references["doc_id"], texts["doc_id"].combine_chunks())
+    references = references.filter(places.is_valid())
+    digests = text_digests(texts["text"].take(places.drop_null()))
+    return references.filter(pc.equal(references["text_md5"], digests))
