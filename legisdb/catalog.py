@@ -135,8 +135,7 @@ def describe(job: Job, name: str, *kinds: str) -> dict[str, Any]:
 
 def read(job: Job, name: str, table: str) -> pa.Table:
     """A model's rows of one result table, in the order in which they were stored."""
-    query = sql.query("catalog:rows", table=sql.identifier(table))
-    return job.cursor.sql(query, params={"name": name}).to_arrow_table()
+    return job.table("catalog:rows", {"table": sql.identifier(table)}, name=name)
 
 
 def check_staleness(job: Job) -> None:

@@ -29,8 +29,11 @@ class Job:
         self.started = time.perf_counter()
         self.given: dict[str, pa.Table] = {}
 
-    def table(self, query: str, /, **parameters: Any) -> pa.Table:
-        return self.cursor.sql(sql.query(query), params=parameters or None).to_arrow_table()
+    def table(
+        self, query: str, fragments: Mapping[str, str] | None = None, /, **parameters: Any
+    ) -> pa.Table:
+        statement = sql.query(query, **fragments or {})
+        return self.cursor.sql(statement, params=parameters or None).to_arrow_table()
 
     def rows(self, query: str, /, **parameters: Any) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql.query(query), parameters or None).fetchall()

@@ -4,6 +4,7 @@ An option is a parameter, or a key of a TypedDict taken as `**options`, whose ty
 `Annotated[type, Option(...)]`.
 """
 
+import datetime
 import inspect
 import math
 import os
@@ -34,6 +35,7 @@ class Option:
     minimum: float | None = None
     maximum: float | None = None
     columns: Mapping[str, str] | None = None
+    commas: bool = True  # whether the shell splits a list at commas
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,11 @@ class Parameter:
             return bool(value)
         if self.kind in (int, float):
             return self._number(value)
+        if self.kind is datetime.date:
+            try:
+                return datetime.date.fromisoformat(str(value)[:10])
+            except ValueError:
+                raise self._refusal(value, "a date such as 2025-03-31") from None
         return str(value) if self.kind is str else value
 
     def _number(self, value: Any) -> float:

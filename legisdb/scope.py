@@ -34,6 +34,12 @@ def resolve(job: Job, options: Mapping[str, Any]) -> dict[str, str | None]:
     return within
 
 
+def shared_by(rows: Any) -> dict[str, Any]:
+    """The legislature, session and chamber of an Arrow table's rows; None where they differ."""
+    values = {level: rows[level].unique().to_pylist() for level in LEVELS}
+    return {level: found[0] if len(found) == 1 else None for level, found in values.items()}
+
+
 def phrase(within: Mapping[str, Any]) -> str:
     """Such as " in session '111', chamber 'senate'"; empty if there is no filter."""
     named = [f"{level} {within[level]!r}" for level in LEVELS if within.get(level) is not None]

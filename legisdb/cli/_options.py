@@ -1,6 +1,7 @@
 """Gives a subcommand the options of a verb."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, TypeVar, get_origin
 
 import click
@@ -26,7 +27,7 @@ def options_of(*verbs: str, omit: Collection[str] = ()) -> Callable[[F], F]:
             if parameter.kind is bool:
                 flag += f"/--no-{flag[2:]}"
             elif get_origin(parameter.kind) is list:
-                settings = {"multiple": True, "callback": _split}
+                settings = {"multiple": True, "callback": partial(_listed, parameter.option.commas)}
             elif parameter.choices:
                 settings["type"] = click.Choice(parameter.choices, case_sensitive=False)
             elif parameter.kind in (int, float):
@@ -39,5 +40,6 @@ def options_of(*verbs: str, omit: Collection[str] = ()) -> Callable[[F], F]:
     return decorate
 
 
-def _split(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str] | None:
-    return [item.strip() for value in values for item in value.split(",")] or None
+def _listed(commas: bool, _: object, __: object, values: tuple[str, ...]) -> list[str] | None:
+    items = (item for value in values for item in (value.split(",") if commas else [value]))
+    return [item.strip() for item in items] or None

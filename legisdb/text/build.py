@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from legisdb import scope, sql
+from legisdb import scope
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.text import vocabulary
@@ -53,8 +53,7 @@ def _claim(job: Job, name: str, replace: bool) -> None:
 
 def _documents(job: Job, options: Mapping[str, Any]) -> pa.Table:
     within = scope.resolve(job, options)
-    query = sql.query("vocabulary:documents", documents=job.source("documents"))
-    documents = job.cursor.sql(query, params=within).to_arrow_table()
+    documents = job.table("vocabulary:documents", {"documents": job.source("documents")}, **within)
     source = options["documents"] or "documents"
     if not len(documents):
         raise InputError(f"{source} has no text{scope.phrase(within)}. Import documents first.")

@@ -11,6 +11,7 @@ CREATE TABLE models (
     legislature VARCHAR, -- The legislature fitted, if there was just one.
     session VARCHAR, -- The session fitted, if there was just one.
     chamber VARCHAR, -- The chamber fitted, if there was just one.
+    family VARCHAR, -- The name given to the call that fitted it with per.
     options VARCHAR NOT NULL, -- Every option, defaults included, as JSON.
     seed BIGINT, -- The seed of anything random.
     n_legislators BIGINT, -- Members used.

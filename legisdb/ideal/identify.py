@@ -1,0 +1,142 @@
+"""Fixes what votes cannot: the scale's centre, unit, rotation and sign."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from legisdb.errors import InputError, suggest
+from legisdb.ideal.posterior import Prior, Side
+from legisdb.ideal.solve import inverse_root
+from legisdb.kernels import Array
+
+_REPUBLICAN = {"r", "rep", "republican", "republicans", "republican party", "gop", "200"}
+_ANCHOR_SD = 1e-3
+
+
+def _lower(members: pa.Table, column: str) -> Array:
+    return np.array([(value or "").lower() for value in members[column].to_pylist()], object)
+
+
+def find(members: pa.Table, who: str, option: str, parties: bool = False) -> Array:
+    """A mask of the member with this id, name or part of a name, or of this party."""
+    ids, names = np.array(members["legislator_id"].to_pylist(), object), _lower(members, "name")
+    wanted = who.strip().lower()
+    if (
+        parties
+        and wanted
+        and who not in ids
+        and (party := _lower(members, "party") == wanted).any()
+    ):
+        return party
+    words = set(wanted.replace(",", " ").split())
+    partly = [bool(words) and words <= set(name.replace(",", " ").split()) for name in names]
+    for mask in (ids == who, _lower(members, "legislator_id") == wanted, names == wanted, partly):
+        people = sorted(set(ids[mask]))
+        if len(people) == 1:
+            return ids == people[0]
+        if people:
+            raise InputError(f"{option}: {who!r} could be {' or '.join(people)}. Give one id.")
+    columns = ["legislator_id", "name", *(["party"] if parties else [])]
+    known = {value for column in columns for value in members[column].to_pylist() if value}
+    raise InputError(
+        f"{option}: there is no such member{' or party' if parties else ''} as {who!r} among "
+        f"those fitted.{suggest(who, sorted(known))}"
+    )
+
+
+def _default_sign(x: Array, members: pa.Table) -> tuple[float, str]:
+    parties = _lower(members, "party")
+    republican = np.isin(parties, list(_REPUBLICAN))
+    if republican.any() and not republican.all():
+        return x[republican].mean() - x.mean(), "Republicans are positive"
+    names, sizes = np.unique(parties[parties != ""], return_counts=True)
+    if len(names) > 1:
+        largest = parties == names[sizes.argmax()]
+        label = members["party"][int(largest.argmax())]
+        return x[largest].mean() - x.mean(), f"the largest party, {label}, is positive"
+    clear = np.flatnonzero(abs(x - x.mean()) >= 0.25 * x.std())
+    ids = members["legislator_id"].to_pylist()
+    first_clear = min(clear, key=lambda member: ids[member])
+    rule = f"{ids[first_clear]}, the first id away from the centre, is negative"
+    return x.mean() - x[first_clear], rule
+
+
+def signs(points: Array, members: pa.Table, positive: Sequence[str]) -> tuple[Array, str]:
+    """1 or -1 for each dimension, and the rule in words. `positive` may name one end of each."""
+    if len(positive) > points.shape[1]:
+        raise InputError(f"positive names {len(positive)} ends, which is more than dims.")
+    found = []
+    for dim, x in enumerate(points.T):
+        if dim < len(positive):
+            chosen = find(members, positive[dim], "positive", parties=True)
+            if chosen.all():
+                raise InputError(f"positive: every member is in {positive[dim]!r}. Name a member.")
+            found.append((x[chosen].mean() - x.mean(), f"{positive[dim]} is positive"))
+        elif dim == 0:
+            found.append(_default_sign(x, members))
+        else:
+            found.append((np.sum((x - x.mean()) ** 3), "the longer tail is positive"))
+    rules = [
+        rule if len(found) == 1 else f"dim {d + 1}: {rule}" for d, (_, rule) in enumerate(found)
+    ]
+    return np.array([-1.0 if lean < 0 else 1.0 for lean, _ in found]), "; ".join(rules)
+
+
+def principal_frame(members: Side, rollcalls: Side) -> tuple[Array, Array]:
+    """The map to uncorrelated dimensions of mean 0 and sd 1, ordered by how much they divide."""
+    points, dims = members.points, members.free
+    whiten = inverse_root(np.cov(points.T).reshape(dims, dims))
+    discrimination = rollcalls.mean[:, :dims] @ np.linalg.inv(whiten)
+    matrix = whiten @ np.linalg.eigh(discrimination.T @ discrimination)[1][:, ::-1]
+    return matrix, -points.mean(axis=0) @ matrix
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """Where members are pinned, on the user's scale: (members, dims), NaN for the free."""
+
+    targets: Array
+
+    @classmethod
+    def resolve(cls, given: pa.Table, members: pa.Table, dims: int) -> Anchors:
+        """From rows of legislator_id (or a name), estimate, and optionally dim."""
+        targets = np.full((len(members), dims), np.nan)
+        for row in given.to_pylist():
+            who, value, dim = row["legislator_id"] or "", row["estimate"], row.get("dim") or 1
+            if (
+                value is None
+                or not np.isfinite(value)
+                or str(dim) not in map(str, range(1, dims + 1))
+            ):
+                raise InputError(f"anchors: {who!r} needs an estimate, and a dim up to {dims}.")
+            cells = find(members, who, "anchors"), int(dim) - 1
+            if (abs(targets[cells] - value) > 0).any():
+                raise InputError(f"anchors: {who!r} has two estimates. Keep one.")
+            targets[cells] = value
+        if np.isnan(targets).all():
+            raise InputError("anchors has no rows. Add some, or leave the option out.")
+        return cls(targets)
+
+    def frame(self, points: Array) -> tuple[Array, Array]:
+        """The (scale, shift) of each dimension that brings `points` nearest the anchors."""
+        scale, shift = np.ones(points.shape[1]), np.zeros(points.shape[1])
+        for dim, (x, target) in enumerate(zip(points.T, self.targets.T, strict=True)):
+            x, target = x[~np.isnan(target)], target[~np.isnan(target)]
+            if len(set(target)) > 1:
+                direction = -1 if np.cov(x, target)[0, 1] < 0 else 1
+                scale[dim] = direction * target.std() / max(x.std(), 0.05)
+                shift[dim] = target.mean() - scale[dim] * x.mean()
+            elif x @ target < 0:
+                scale[dim] = -1
+        return scale, shift
+
+    def prior(self, free: Prior, scale: Array, shift: Array) -> Prior:
+        """`free` with sharp priors on the anchors, on the scale before `frame`'s map."""
+        pinned = ~np.isnan(self.targets)
+        sharp = pinned[:, :, None] * np.eye(len(scale)) / _ANCHOR_SD**2
+        mean = np.where(pinned, (self.targets - shift) / scale, 0.0)
+        return Prior(mean, free.precision + sharp, free.chains)

@@ -1,0 +1,135 @@
+"""Standard errors of ideal points, from the joint information of members and roll calls.
+
+With the roll calls eliminated, the members' precision is `own - G'G`, where `own` is what they
+would have if the roll calls were known, and G is from `kernels.ideal.coupling`.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import linalg, sparse
+
+from legisdb import threads
+from legisdb.ideal.posterior import Ballots, Prior, Side, vote_terms
+from legisdb.ideal.solve import Solution
+from legisdb.kernels import Array, ideal
+
+EXACT_UP_TO = 1500  # members times dimensions
+_STRIPES = 6  # a fixed split of the work, so that sums do not depend on the number of threads
+_BLOCK_VALUES = 1 << 21
+_MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 48, 12, 600, 4
+_JITTER = 1e-5  # covers the rounding of single-precision sums
+
+
+class _Coupling:
+    """G, made a few roll calls at a time. Parameter (member, dim) is column member * dims + dim."""
+
+    def __init__(self, ballots: Ballots, members: Side, rollcalls: Side, prior: Prior) -> None:
+        self.layout, self.rollcalls = ballots.by_rollcall, rollcalls.mean
+        self.members = np.ascontiguousarray(members.mean.T, np.float32)
+        information = vote_terms(self.layout, rollcalls, members).information + prior.precision
+        self.whitening = np.linalg.inv(np.linalg.cholesky(information))
+
+    def stripe(self, stripe: int) -> Iterator[tuple[Array, Array]]:
+        """Blocks of G's rows: the columns that each touches, and its values there."""
+        span_ends, spans, cell_ends, _ = self.layout
+        (size, n_members), n = self.members.shape, len(self.rollcalls)
+        step = int(np.clip(_BLOCK_VALUES // (size * size * np.diff(cell_ends).max()), 32, 320))
+        end = n * (stripe + 1) // _STRIPES
+        for start in range(n * stripe // _STRIPES, end, step):
+            threads.check_interrupt()
+            stop = min(start + step, end)
+            first, length = spans[span_ends[start] : span_ends[stop]].T
+            edges = np.bincount(first, minlength=n_members + 1)
+            touched = np.cumsum(edges - np.bincount(first + length, minlength=n_members + 1)) > 0
+            place, who = np.cumsum(touched) - 1, np.flatnonzero(touched)
+            out = np.zeros((stop - start, size, size - 1, len(who)), np.float32)
+            ideal.coupling(
+                start, self.layout, self.rollcalls, self.members, self.whitening, place, out
+            )
+            columns = (who * (size - 1) + np.arange(size - 1)[:, None]).ravel()
+            yield columns, out.reshape(len(out) * size, -1)
+
+    def gram(self, n: int) -> Array:
+        def part(stripe: int) -> Array:
+            total = np.zeros((n, n), np.float32)
+            for columns, block in self.stripe(stripe):
+                whole = len(columns) == n and (np.diff(columns) == 1).all()
+                total[np.s_[:] if whole else np.ix_(columns, columns)] += block.T @ block
+            return total
+
+        return np.sum(threads.each(part, range(_STRIPES)), axis=0, dtype=np.float64)
+
+    def gram_times(self, vectors: Array) -> Array:
+        single = vectors.astype(np.float32)
+
+        def part(stripe: int) -> Array:
+            total = np.zeros_like(single)
+            for columns, block in self.stripe(stripe):
+                total[columns] += block.T @ (block @ single[columns])
+            return total
+
+        return np.sum(threads.each(part, range(_STRIPES)), axis=0, dtype=np.float64)
+
+
+def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_array:
+    entries = []
+    for rows, block in blocks:
+        index = (rows[:, :, None] * dims + np.arange(dims)).reshape(len(rows), -1)
+        row, column = np.broadcast_arrays(index[:, :, None], index[:, None, :])
+        entries.append((block.ravel(), row.ravel(), column.ravel()))
+    values, row, column = map(np.concatenate, zip(*entries, strict=True))
+    return sparse.csr_array((values, (row, column)))
+
+
+def _slow_modes(coupling: _Coupling, root: sparse.csr_array, n_modes: int) -> Array:
+    """F such that the covariance is nearly `root root' + F F'`, by subspace iteration."""
+    image = np.random.default_rng(0).standard_normal((root.shape[0], n_modes))
+    for _ in range(_PASSES):
+        basis = linalg.solve_triangular(linalg.cholesky(image.T @ image), image.T, trans="T").T
+        image = root.T @ coupling.gram_times(root @ basis) + 1e-3 * basis  # keeps the rank full
+    shared, vectors = np.linalg.eigh(basis.T @ image)
+    shared = np.clip(shared - 1e-3, 0, 1 - _JITTER)
+    return root @ (basis @ (vectors * np.sqrt(shared / (1 - shared))))
+
+
+def _variances(factor: Array | sparse.csr_array, fixed: Array) -> Array:
+    """The diagonal of `factor factor'` once the orthonormal directions `fixed` are taken out."""
+    along = factor.T @ fixed
+    correction = (fixed @ (along.T @ along) - 2 * (factor @ along)) * fixed
+    return (factor * factor).sum(axis=1) + correction.sum(axis=1)
+
+
+def standard_errors(
+    ballots: Ballots, fit: Solution, matrix: Array, anchored: bool, cohorts: int
+) -> Array:
+    """Of `fit.members.points @ matrix`. `cohorts` counts the chambers and sessions pooled.
+
+    Unless anchors fix the scale, errors that only shift, stretch or turn it are taken out.
+    """
+    members, dims = fit.members, fit.members.free
+    n = members.points.size
+    coupling = _Coupling(ballots, members, fit.rollcalls, fit.rollcall_prior)
+    information = vote_terms(ballots.by_member, members, fit.rollcalls).information
+    own = list(fit.member_prior.blocks(information * (1 + _JITTER)))
+    if n <= EXACT_UP_TO:
+        precision = _block_matrix(own, dims).toarray() - coupling.gram(n)
+        upper = linalg.cholesky(precision.T, overwrite_a=True, check_finite=False)
+        factors = [linalg.lapack.dtrtri(upper, overwrite_c=True)[0]]
+    else:
+        roots = [(rows, np.linalg.inv(np.linalg.cholesky(block)).mT) for rows, block in own]
+        root = _block_matrix(roots, dims)
+        n_modes = min(dims * (_MODES + _MODES_PER_COHORT * cohorts), _MOST_MODES)
+        factors = [root, _slow_modes(coupling, root, n_modes)]
+    turn = sparse.kron(sparse.eye_array(n // dims), matrix.T, "csr") if dims > 1 else None
+    fixed = np.zeros((n, 0)) if anchored else np.kron(np.linalg.qr(members.mean)[0], np.eye(dims))
+    variance = sum(
+        _variances(factor, fixed) * matrix.item() ** 2
+        if turn is None
+        else _variances(turn @ factor, fixed)
+        for factor in factors
+    )
+    # Each roll call's own parameters use up some of its votes, which counts in a small chamber.
+    voters = ballots.votes.nnz / ballots.votes.shape[0]
+    inflation = voters / max(voters - dims - 1, 1)
+    return np.sqrt(np.maximum(variance, 0) * inflation).reshape(-1, dims)

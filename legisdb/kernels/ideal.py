@@ -1,0 +1,201 @@
+"""Variational updates of the ideal point model, for members and roll calls alike.
+
+A vote's log odds are `eta = own[i] . other[j]`, where a roll call's row is its discriminations
+and then its difficulty, and a member's is their ideal point and then a constant 1. Under a
+Gaussian posterior for each row, the delta method gives
+
+    E[log p(vote)] = log sigmoid(vote * eta) - w * Var[eta] / 2,    w = p (1 - p),
+    Var[eta] = other[j]' Cov[own[i]] other[j] + own[i]' Cov[other[j]] own[i].
+"""
+
+import numpy as np
+
+from legisdb.kernels import Array, inline, kernel
+
+f32 = np.float32
+u64 = np.uint64
+_LONGEST_STEP = 2.5  # in log odds, as a root mean square over the row's votes
+
+
+@inline
+def _decay(t: np.float32) -> np.float32:
+    """exp(-t) for t >= 0, within 3e-6, as a polynomial that LLVM can vectorise."""
+    u = (t if t < f32(20) else f32(20)) * f32(-1 / 32)
+    e = f32(1 / 24) + u * (f32(1 / 120) + u * f32(1 / 720))
+    e = u * (f32(1) + u * (f32(1 / 2) + u * (f32(1 / 6) + u * e)))
+    # Squaring 1 + e with the 1 left out keeps the small digits.
+    e *= f32(2) + e
+    e *= f32(2) + e
+    e = (f32(1) + e) * (f32(1) + e)
+    e *= e
+    return e * e
+
+
+@inline
+def _log1p(e: np.float32) -> np.float32:
+    """log(1 + e) for e from 0 to 1."""
+    z = e / (f32(2) + e)
+    s = z * z
+    tail = f32(2 / 7) + s * (f32(2 / 9) + s * f32(2 / 11))
+    return z * (f32(2) + s * (f32(2 / 3) + s * (f32(2 / 5) + s * tail)))
+
+
+@kernel
+def vote_terms(
+    start: int,
+    stop: int,
+    layout: tuple[Array, Array, Array, Array],
+    own: Array,
+    own_covariance: Array,
+    other: Array,
+    skew: bool,
+    out: tuple[Array, Array, Array, Array, Array],
+) -> None:
+    """What each row's votes say of its parameters. `layout` is from `runs`.
+
+    `other` is float32, with a column for each row of the other side: its means, then the lower
+    triangle of its covariance. `out` takes, for each row: the log likelihood at the means; the
+    votes on the right side of the cutting line; the gradient in its free parameters, less the
+    part due to `blur`; the information `sum(w other other')`; and `blur = sum(w Cov[other])`.
+    Without `skew`, the gradient holds w fixed in the variance term.
+    """
+    span_ends, spans, cell_ends, cells = layout
+    value, correct, gradient, information, blur = out
+    size, free = own.shape[1], gradient.shape[1]
+    widest = np.diff(cell_ends[start : stop + 1]).max() if stop > start else 0
+    f = np.zeros((len(other), widest), f32)
+    eta, spread, w = np.zeros(widest, f32), np.zeros(widest, f32), np.zeros(widest, f32)
+    for i in range(start, stop):
+        first, n = u64(cell_ends[i]), u64(cell_ends[i + 1] - cell_ends[i])
+        for p in range(len(other)):
+            at = u64(0)
+            for span in range(span_ends[i], span_ends[i + 1]):
+                column = u64(spans[span, 0])
+                for k in range(u64(spans[span, 1])):
+                    f[p, at + k] = other[p, column + k]
+                at += u64(spans[span, 1])
+        for k in range(n):
+            eta[k] = spread[k] = f32(0)
+        for p in range(size):
+            mean = f32(own[i, p])
+            for k in range(n):
+                eta[k] += mean * f[p, k]
+            for q in range(p + 1 if skew else 0):
+                entry, twice = size + p * (p + 1) // 2 + q, 1 + (q < p)
+                mine, theirs = f32(twice * own_covariance[i, p, q]), f32(twice * mean * own[i, q])
+                for k in range(n):
+                    spread[k] += mine * f[p, k] * f[q, k]
+                for k in range(n if entry < len(other) else u64(0)):
+                    spread[k] += theirs * f[entry, k]
+        total = hits = f32(0)
+        for k in range(n):
+            vote = f32(cells[first + k])
+            margin = vote * eta[k]
+            e = _decay(abs(margin))
+            likely = f32(1) / (f32(1) + e)
+            miss = e * likely if margin > 0 else likely
+            w[k] = abs(vote) * e * likely * likely
+            total += (margin if margin < 0 else f32(0)) - abs(vote) * _log1p(e)
+            hits += f32(1) if margin > 0 else f32(0)
+            eta[k] = vote * (miss + w[k] * spread[k] * (f32(0.5) - miss))  # the slope in eta
+        value[i], correct[i] = total, hits
+        for p in range(size):
+            for q in range(p + 1):
+                entry = size + p * (p + 1) // 2 + q
+                slope = square = vague = f32(0)
+                if p < free:
+                    for k in range(n):
+                        slope += eta[k] * f[p, k]
+                        square += w[k] * f[p, k] * f[q, k]
+                    gradient[i, p] = slope
+                    information[i, p, q] = information[i, q, p] = square
+                for k in range(n if entry < len(other) else u64(0)):
+                    vague += w[k] * f[entry, k]
+                blur[i, p, q] = blur[i, q, p] = vague
+
+
+@kernel
+def newton_steps(gradient: Array, curvature: Array, reach: Array) -> tuple[Array, Array]:
+    """Each row's damped Newton step, and the inverse of its positive definite `curvature`.
+
+    `reach[p]` is the mean square change in log odds for a unit step in parameter p.
+    """
+    steps, inverse = np.zeros_like(gradient), curvature.copy()
+    size = gradient.shape[1]
+    for i in range(len(gradient)):
+        for p in range(size):  # Gauss-Jordan in place; no pivoting is needed
+            pivot = 1 / inverse[i, p, p]
+            inverse[i, p, p] = 1
+            for r in range(size):
+                inverse[i, p, r] *= pivot
+            for q in range(size):
+                if q != p:
+                    factor = inverse[i, q, p]
+                    inverse[i, q, p] = 0
+                    for r in range(size):
+                        inverse[i, q, r] -= factor * inverse[i, p, r]
+        length = 0.0
+        for p in range(size):
+            for q in range(size):
+                steps[i, p] += inverse[i, p, q] * gradient[i, q]
+            length += steps[i, p] ** 2 * reach[p]
+        for p in range(size):
+            steps[i, p] *= min(1.0, _LONGEST_STEP / np.sqrt(length))
+    return steps, inverse
+
+
+@kernel
+def log_determinants(matrices: Array) -> Array:
+    """Of many small positive definite matrices, for which LAPACK's overhead would dominate."""
+    work, determinants = matrices.copy(), np.ones(len(matrices))
+    for i in range(len(work)):
+        for p in range(work.shape[1]):
+            determinants[i] *= work[i, p, p]
+            for q in range(p + 1, work.shape[1]):
+                for r in range(p + 1, work.shape[1]):
+                    work[i, q, r] -= work[i, q, p] * work[i, p, r] / work[i, p, p]
+    return np.log(determinants)
+
+
+@kernel
+def coupling(
+    start: int,
+    layout: tuple[Array, Array, Array, Array],
+    rollcalls: Array,
+    members: Array,
+    whitening: Array,
+    place: Array,
+    out: Array,
+) -> None:
+    """How roll calls from `start` on tie members together, for the joint information matrix.
+
+    `out[j, :, d, place[i]]` becomes `w * discrimination[d] * whitening[start + j] @ members[:, i]`.
+    `members` (transposed) and `out` are float32. Members in a run must have adjacent places.
+    """
+    span_ends, spans, cell_ends, cells = layout
+    size = len(members)
+    w, mixed = np.zeros(out.shape[3], f32), np.zeros(out.shape[3], f32)
+    for j in range(start, start + len(out)):
+        at = u64(cell_ends[j])
+        for span in range(span_ends[j], span_ends[j + 1]):
+            column, n = u64(spans[span, 0]), u64(spans[span, 1])
+            target = u64(place[column])
+            w[:n] = 0
+            for p in range(size):
+                mean = f32(rollcalls[j, p])
+                for k in range(n):
+                    w[k] += mean * members[p, column + k]
+            for k in range(n):
+                e = _decay(abs(w[k]))
+                w[k] = abs(f32(cells[at + k])) * e / ((f32(1) + e) * (f32(1) + e))
+            for p in range(size):
+                mixed[:n] = 0
+                for q in range(size):
+                    factor = f32(whitening[j, p, q])
+                    for k in range(n):
+                        mixed[k] += factor * w[k] * members[q, column + k]
+                for d in range(size - 1):
+                    discrimination = f32(rollcalls[j, d])
+                    for k in range(n):
+                        out[j - start, p, d, target + k] = discrimination * mixed[k]
+            at += n

@@ -1,0 +1,24 @@
+"""Refuses work that cannot fit in memory, before it starts."""
+
+from pathlib import Path
+
+import psutil
+
+from legisdb.errors import InputError
+
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def _memory() -> int:
+    limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.is_file() else ""
+    total = psutil.virtual_memory().total
+    return min(total, int(limit)) if limit.isdigit() else total
+
+
+def require_memory(n_bytes: float, work: str, fix: str) -> None:
+    """Raise unless the machine has `n_bytes`. `work` and `fix` go in the message."""
+    if n_bytes > 1 << 28 and n_bytes > (memory := _memory()):
+        raise InputError(
+            f"{work} needs about {n_bytes / 1e9:,.1f} GB of memory, and this machine has "
+            f"{memory / 1e9:,.1f} GB. {fix}"
+        )

@@ -1,0 +1,60 @@
+-- name: given
+CREATE OR REPLACE TEMP VIEW legisdb_votes AS
+SELECT
+    rollcall_id,
+    legislator_id,
+    position AS label,
+    CASE
+        WHEN lower(trim(position)) IN ('yea', 'aye', 'yes') THEN 'yea'
+        WHEN lower(trim(position)) IN ('nay', 'no') THEN 'nay'
+        WHEN
+            position IS NULL
+            OR lower(trim(position)) IN ('present', 'absent', 'not voting', 'not_voting', 'abstain')
+            THEN 'absent'
+    END::ENUM ('yea', 'nay', 'present', 'absent') AS position
+FROM given_votes;
+
+-- name: unknown_positions
+SELECT rollcall_id, legislator_id, label
+FROM legisdb_votes
+WHERE rollcall_id IS NULL OR legislator_id IS NULL OR position IS NULL
+ORDER BY ALL
+LIMIT 1;
+
+-- name: rollcalls
+-- Votes that are given need no row in rollcalls, and bring only their own roll calls.
+WITH ids AS (
+    SELECT rollcall_id FROM rollcalls WHERE NOT $given
+    UNION ALL
+    SELECT DISTINCT rollcall_id FROM {votes} WHERE $given
+)
+
+SELECT
+    rollcall_id, legislature, session, chamber, date, bill_id, doc_id, question, requires, is_passage
+FROM ids
+LEFT JOIN rollcalls USING (rollcall_id)
+WHERE
+    in_scope(legislature, $legislature) AND in_scope(session, $session)
+    AND in_scope(chamber, $chamber)
+ORDER BY legislature, chamber, date, rollcall_id;
+
+-- name: members
+WITH parties AS (
+    SELECT legislator_id, arg_max(party, (length(session), session, party)) AS party
+    FROM service
+    WHERE in_scope(session, $session) AND in_scope(chamber, $chamber)
+        AND in_scope(legislature, $legislature)
+    GROUP BY legislator_id
+)
+
+SELECT legislator_id, legislators.name, coalesce(parties.party, legislators.party) AS party
+FROM (SELECT DISTINCT legislator_id FROM {roster}) AS roster
+LEFT JOIN legislators USING (legislator_id)
+LEFT JOIN parties USING (legislator_id)
+ORDER BY legislator_id;
+
+-- name: cells
+SELECT members.place AS member, rollcalls.place AS rollcall, enum_code(votes.position) AS position
+FROM {votes} AS votes
+JOIN legisdb_rollcalls AS rollcalls USING (rollcall_id)
+LEFT JOIN legisdb_members AS members USING (legislator_id);
