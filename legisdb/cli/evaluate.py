@@ -1,0 +1,38 @@
+"""`legisdb evaluate`."""
+
+from itertools import count
+from typing import Any
+
+import click
+
+import legisdb
+from legisdb import sql
+from legisdb.cli._options import database_argument, options_of
+from legisdb.cli._output import output_options, write
+from legisdb.verb import VERBS
+
+_METHOD = VERBS["evaluate"].parameters["method"]
+
+
+@click.command("evaluate")
+@database_argument
+@click.argument(
+    "method",
+    type=click.Choice(_METHOD.choices, case_sensitive=False),
+    default=_METHOD.option.default,
+    metavar="[METHOD]",
+)
+@click.option("--name", help="The name under which it is stored. [default: the method's]")
+@options_of("evaluate", omit=["method"])
+@output_options
+def command(
+    database: str, name: str | None, format_: str | None, output: str | None, **options: Any
+) -> None:
+    """Score a method on held-out votes. METHOD is forecast, iptm, ridge, lasso or party_logit."""
+    with legisdb.connect(database) as db:
+        if name is None:
+            name, taken = options["method"], sql.query("evaluate:taken")
+            numbered = (f"{options['method']}_{n}" for n in count(2))
+            while not options["replace"] and db.execute(taken, {"name": name}).fetchall():
+                name = next(numbered)
+        write(db.evaluate(name, **options), format_, output)

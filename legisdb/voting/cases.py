@@ -1,0 +1,157 @@
+"""Roll calls and drafts as they are known before the vote, and who will vote on them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from legisdb import catalog, scope
+from legisdb.errors import InputError
+from legisdb.ideal.record import numbered
+from legisdb.job import Job
+from legisdb.kernels import Array
+from legisdb.text import vocabulary
+from legisdb.text.corpus import Corpus
+
+_CACHED_TOKENS = 60_000_000
+_corpora: dict[tuple[Any, ...], Corpus] = {}
+_tokenising = threading.Lock()
+
+
+class Texts:
+    """Distinct texts, tokenised once however many folds and models use them."""
+
+    def __init__(self, texts: pa.ChunkedArray) -> None:
+        self.texts = texts
+
+    @cached_property
+    def digest(self) -> str:
+        return catalog.digest(pa.table({"text": self.texts}))
+
+    def corpus(self, rules: vocabulary.Rules) -> Corpus:
+        key = self.digest, rules["lemmatize"] and rules["language"], rules["numbers"]
+        with _tokenising:
+            found = _corpora.pop(key, None) or vocabulary.tokenise(self.texts, rules)
+            while (
+                len(_corpora) > 64 or sum(len(c.tokens) for c in _corpora.values()) > _CACHED_TOKENS
+            ):
+                del _corpora[next(iter(_corpora))]
+            _corpora[key] = found
+        return found
+
+
+@dataclass(frozen=True)
+class Cases:
+    """`facts` has a row for each case; see `cases:facts`. Case i's wording is `text_of[i]`."""
+
+    facts: pa.Table
+    texts: Texts
+    text_of: Array
+
+    def __len__(self) -> int:
+        return len(self.facts)
+
+    def take(self, cases: Array) -> Cases:
+        """These cases, by index or mask."""
+        rows = np.arange(len(self))[cases]
+        return replace(self, facts=self.facts.take(rows), text_of=self.text_of[rows])
+
+    @property
+    def bills(self) -> Array:
+        """A number for each case's bill, in the order of the ids. A split keeps a bill whole."""
+        return pc.rank(self.facts["bill"], tiebreaker="dense").to_numpy().astype(np.int64) - 1
+
+    def learn_terms(self, job: Job, rules: vocabulary.Rules) -> pa.Table:
+        """The vocabulary of these cases' texts alone."""
+        used, first = np.unique(self.text_of, return_index=True)
+        corpus = self.texts.corpus(rules).take(used)
+        return vocabulary.select(job, corpus, rules, self.bills[first])
+
+    def counts(self, terms: pa.Array, rules: vocabulary.Rules) -> sparse.csr_array:
+        """Cases by `terms`."""
+        used, row = np.unique(self.text_of, return_inverse=True)
+        return vocabulary.count(self.texts.corpus(rules).take(used), terms, rules)[row]
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Who votes: `seats` is cases by `members` (legislator_id, party), non-zero where they do."""
+
+    members: pa.Table
+    seats: sparse.csr_array
+
+    @property
+    def case_of(self) -> Array:
+        """The case of each stored cell of `seats`."""
+        return np.repeat(np.arange(self.seats.shape[0]), np.diff(self.seats.indptr))
+
+
+def read_cases(job: Job, rollcall_ids: pa.ChunkedArray) -> Cases:
+    """These roll calls, in this order. One with no wording has its bill's title as its text."""
+    job.register("legisdb_cases", numbered(pa.table({"rollcall_id": rollcall_ids})))
+    facts = job.table("cases:facts")
+    if facts["rollcall_id"].null_count:
+        unknown = rollcall_ids.filter(facts["rollcall_id"].is_null()).to_pylist()
+        raise InputError(
+            f"{len(unknown)} of the roll calls, such as {unknown[0]!r}, are not in the table "
+            "rollcalls. Import them first; they need no votes."
+        )
+    job.register("legisdb_cases", facts.select(["doc_id"]))
+    documents = job.table("cases:texts")
+    documents = documents.filter(pc.match_substring_regex(documents["text"], r"\S")).sort_by(
+        "doc_id"
+    )
+    text_of = pc.index_in(facts["doc_id"], documents["doc_id"].combine_chunks()).fill_null(-1)
+    bare = text_of.to_numpy() < 0
+    titles = facts["title"].filter(bare).fill_null("").combine_chunks().dictionary_encode()
+    text_of = text_of.to_numpy().copy()
+    text_of[bare] = len(documents) + titles.indices.to_numpy()
+    texts = pa.chunked_array([*documents["text"].chunks, titles.dictionary], documents["text"].type)
+    return Cases(facts, Texts(texts), text_of)
+
+
+def draft_cases(
+    job: Job, model: Mapping[str, Any], text: str | None, draft: Mapping[str, Any]
+) -> Cases:
+    """A draft as one case for each chamber that it could come before."""
+    venues = job.table(
+        "cases:venues",
+        legislature=model["legislature"],
+        session=model["session"],
+        fitted_chamber=model["chamber"],
+        date=draft["date"],
+    )
+    if chamber := draft["chamber"]:
+        known = venues["chamber"].drop_null().to_pylist()
+        venues = venues.filter(pc.equal(pc.utf8_lower(venues["chamber"]), chamber.strip().lower()))
+        if not len(venues):
+            raise InputError(
+                f"{model['name']!r} knows no chamber {chamber!r}. It has: {', '.join(known)}."
+            )
+    columns = {name: draft.get(name) for name in ("question", "requires", "title")}
+    columns |= {"rollcall_id": None, "bill_id": None, "doc_id": None, "bill": "draft"}
+    for name, value in columns.items():
+        venues = venues.append_column(name, pa.array([value] * len(venues), pa.string()))
+    venues = venues.append_column("date", pa.array([draft["date"]] * len(venues), pa.date32()))
+    venues = venues.append_column("is_passage", pa.array([True] * len(venues), pa.bool_()))
+    wording = text if text and text.strip() else draft.get("title") or ""
+    return Cases(venues, Texts(pa.chunked_array([[wording]])), np.zeros(len(venues), np.int64))
+
+
+def serving(job: Job, cases: Cases) -> Roster:
+    """Everyone who holds a seat in each case's chamber on its day."""
+    job.register("legisdb_cases", numbered(cases.facts.select([*scope.LEVELS, "date"])))
+    members = job.table("cases:serving", **scope.shared_by(cases.facts))
+    places = members["places"].combine_chunks()
+    case = places.flatten().to_numpy()
+    cells = np.ones(len(case), np.int8), case, places.offsets.to_numpy()
+    seats = sparse.csc_array(cells, shape=(len(cases), len(members))).tocsr()
+    return Roster(members.select(["legislator_id", "party"]), seats)

@@ -1,0 +1,157 @@
+"""`evaluate`: fits a method without some votes, predicts them, and stores how it did."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from legisdb import executor, fitting
+from legisdb.catalog import Fit
+from legisdb.errors import FitError, InputError
+from legisdb.job import Job
+from legisdb.progress import track
+from legisdb.voting import splits
+from legisdb.voting.cases import Roster
+from legisdb.voting.fit import History, read_history
+from legisdb.voting.methods import method
+from legisdb.voting.predict import notes_of
+from legisdb.voting.splits import Split
+from legisdb.voting.yea import yea_share
+
+
+def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
+    """The method's row of `evaluations`, and the baseline's."""
+    _claim(job, name, options["replace"])
+    skipped: Counter[str] = Counter()
+    running: deque[tuple[History, Split]] = deque()
+
+    def tasks() -> Iterator[Callable[[], Fit | FitError]]:
+        for history, split in _splits(job, options, skipped):
+            running.append((history, split))
+            try:
+                training = history.training(split.allowed, options, job.given.get("anchors"))
+                yield partial(_attempt, method(options["method"]).prepare(job, training))
+            except FitError as error:
+                yield partial(FitError, str(error))
+
+    results, failures = [], []
+    with executor.serial_blas():
+        for fit in track(executor.run(tasks(), options["scheduler"]), "Held-out fits"):
+            history, split = running.popleft()
+            results.append(_predict(history, split, fit, options))
+            if isinstance(fit, FitError):
+                failures.append(fit)
+                skipped["in splits that could not be fitted"] += int(split.held_out.sum())
+    if len(failures) == len(results):
+        raise failures[0] if failures else InputError(_NOTHING_HELD_OUT[options["split"]])
+    note = "; ".join(f"{count} roll calls {why}" for why, count in skipped.items() if count)
+    with job.transaction():
+        _claim(job, name, options["replace"])
+        job.delete("evaluation", name)
+        for table in results[0]:
+            job.insert(table, pa.concat_tables(rows[table] for rows in results), evaluation=name)
+        job.rows(
+            "evaluate:summarise",
+            name=name,
+            method=options["method"],
+            split=options["split"],
+            options=json.dumps(dict(options)),
+            seconds=time.perf_counter() - job.started,
+            note=f"Not evaluated: {note}." if note else None,
+        )
+    return job.table("evaluate:result", name=name)
+
+
+_NOTHING_HELD_OUT = {
+    "bills": "folds names no bill with a passage vote here. Check its bill_id against bills.",
+    "forward": "All the passage votes fall in one calendar quarter. Use split := 'bills'.",
+}
+
+
+def _attempt(task: Callable[[], Fit]) -> Fit | FitError:
+    """The fit, or the reason that the data cannot support it."""
+    try:
+        return task()
+    except FitError as error:
+        return error
+
+
+def _claim(job: Job, name: str, replace: bool) -> None:
+    if not replace and job.rows("evaluate:taken", name=name):
+        raise InputError(
+            f"An evaluation named {name!r} exists. Choose another name, or pass replace := true "
+            "(--replace in the shell)."
+        )
+
+
+def _splits(
+    job: Job, options: Mapping[str, Any], skipped: Counter[str]
+) -> Iterator[tuple[History, Split]]:
+    """Each session's splits in turn. `skipped` counts the roll calls that none holds out."""
+    folds = None
+    if "folds" in job.given:
+        if options["split"] == "forward":
+            raise InputError("folds goes with split := 'bills'. Leave one of the two out.")
+        folds = splits.given_folds(job.given["folds"], options["folds"])
+    sessions, empty = fitting.groups(job, options, ["session"]), []
+    for session in sessions:
+        try:
+            history = read_history(job, {**options, **session})
+        except FitError as error:
+            empty.append(error)
+            continue
+        if options["split"] == "forward":
+            found = list(splits.forward(history))
+        else:
+            chosen = (
+                splits.random_folds(history, options["n_folds"], options["seed"])
+                if folds is None
+                else folds
+            )
+            found = list(splits.by_bills(history, chosen))
+            skipped["on bills in no fold"] += len(history.cases) - sum(
+                int(s.held_out.sum()) for s in found
+            )
+        yield from ((history, split) for split in found)
+    if len(empty) == len(sessions):
+        raise empty[0]
+
+
+def _predict(
+    history: History, split: Split, fit: Fit | FitError, options: Mapping[str, Any]
+) -> dict[str, pa.Table]:
+    """Rows for `heldout_predictions` and `heldout_rollcalls`."""
+    cases = history.cases.take(split.held_out)
+    held_out = history.record.take(history.targets[split.held_out])
+    # A predictor sees who voted, and not how.
+    roster, ids = Roster(held_out.members, abs(held_out.votes)), cases.facts["rollcall_id"]
+    if isinstance(fit, FitError):
+        p_yea, notes = (
+            pa.nulls(roster.seats.nnz, pa.float64()),
+            dict.fromkeys(range(len(ids)), str(fit)),
+        )
+    else:
+        predictor = method(options["method"]).load(fit.tables.__getitem__, options)
+        prediction = predictor.predict(cases, roster)
+        p_yea, notes = prediction.p_yea, dict(prediction.case_notes)
+    training = history.record.take(history.targets[split.allowed[history.targets]])
+    votes = {
+        "rollcall_id": ids.take(roster.case_of),
+        "legislator_id": roster.members["legislator_id"].take(roster.seats.indices),
+        "p_yea": p_yea,
+        "yea": held_out.votes.data > 0,
+    }
+    rollcalls = {
+        "rollcall_id": ids,
+        "fold": [str(split.label)] * len(ids),
+        "p_baseline": np.full(len(ids), yea_share(training)),
+        "note": notes_of(notes, np.arange(len(ids))),
+    }
+    return {"heldout_predictions": pa.table(votes), "heldout_rollcalls": pa.table(rollcalls)}

@@ -1,0 +1,96 @@
+"""`fit_vote_model`, and the reading of training data that evaluation shares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from legisdb import catalog, scope
+from legisdb.catalog import Fit
+from legisdb.errors import FitError
+from legisdb.fitting import Plan
+from legisdb.ideal.record import Record, read_record
+from legisdb.ideal.scale import dropped_table
+from legisdb.job import Job
+from legisdb.kernels import Array
+from legisdb.voting.cases import Cases, read_cases
+from legisdb.voting.methods import Training, method
+
+
+@dataclass(frozen=True)
+class History:
+    """A scope's votes. `targets` indexes the roll calls to learn and predict: one for each case."""
+
+    record: Record
+    targets: Array
+    cases: Cases
+    reasons: Array  # for each roll call, why it is not a target
+
+    def training(
+        self, allowed: Array, options: Mapping[str, Any], anchors: pa.Table | None
+    ) -> Training:
+        """What remains if only the roll calls in the mask `allowed` had ever been voted on."""
+        chosen = allowed[self.targets]
+        if not chosen.any():
+            raise FitError("There is no passage vote to learn from.")
+        record = self.record.take(self.targets[chosen]).voters()[0]
+        every_vote = self.record.take(allowed & (np.diff(self.record.votes.indptr) > 0))
+        return Training(record, self.cases.take(chosen), options, anchors, every_vote)
+
+
+def read_history(job: Job, options: Mapping[str, Any]) -> History:
+    """Passage votes are the targets. A roll call not marked either way counts if it has a bill."""
+    record = read_record(job, options)
+    rollcalls = record.rollcalls
+    on_text = pc.or_(rollcalls["bill_id"].is_valid(), rollcalls["doc_id"].is_valid())
+    passage = pc.coalesce(rollcalls["is_passage"], on_text).to_numpy() | (
+        not options["passage_only"]
+    )
+    reasons = np.select(
+        [np.diff(record.votes.indptr) == 0, ~passage, ~on_text.to_numpy()],
+        ["no yea or nay", "not a passage vote", "no bill or text"],
+        "",
+    )
+    targets = np.flatnonzero(reasons == "")
+    if not len(targets):
+        raise FitError(
+            f"There is no passage vote on a bill{scope.phrase(options)}. Import roll calls with "
+            "bill_id or doc_id, and is_passage; or pass passage_only := false."
+        )
+    return History(
+        record, targets, read_cases(job, rollcalls["rollcall_id"].take(targets)), reasons
+    )
+
+
+def plan(job: Job, options: Mapping[str, Any]) -> Plan:
+    history = read_history(job, options)
+    cases = history.cases
+    parts = [history.record.fingerprint("bill_id", "date", "is_passage"), cases.texts.digest]
+    digest = catalog.digest(pa.table({"parts": parts}), cases.facts, cases.text_of.astype(np.int64))
+
+    def prepare() -> Callable[[], Fit]:
+        everything = np.ones(len(history.reasons), bool)
+        training = history.training(everything, options, job.given.get("anchors"))
+        facts = training.record.facts() | {"n_documents": len(np.unique(cases.text_of))}
+        dropped = dropped_table(
+            "rollcall", history.record.rollcalls["rollcall_id"], history.reasons
+        )
+        task = method(options["method"]).prepare(job, training)
+        return partial(_complete, task, facts | {"method": options["method"]}, dropped)
+
+    return Plan(digest, prepare)
+
+
+def fingerprint(job: Job, options: Mapping[str, Any]) -> str:
+    return plan(job, options).fingerprint
+
+
+def _complete(task: Callable[[], Fit], facts: dict[str, Any], dropped: pa.Table) -> Fit:
+    fit = task()
+    return Fit({"dropped": dropped} | fit.tables, facts | fit.facts)

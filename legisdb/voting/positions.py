@@ -1,0 +1,122 @@
+"""The members' side of a vote model: fitting their ideal points, and looking them up."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import linalg, sparse, special
+
+from legisdb.catalog import Fit
+from legisdb.errors import FitError
+from legisdb.ideal.posterior import Ballots, Prior, Side, log_odds
+from legisdb.ideal.record import Record
+from legisdb.ideal.scale import Scale, fit_scale, result_tables, stored_members, trace_table
+from legisdb.ideal.solve import Settings
+from legisdb.ideal.start import starting_points
+from legisdb.kernels import Array
+from legisdb.voting.cases import Roster
+from legisdb.voting.methods import Prediction, Stored
+
+
+def _indicator(labels: pa.ChunkedArray) -> tuple[pa.Array, sparse.csr_array]:
+    """The sorted distinct labels, and labels by rows with a 1 where the row has that label."""
+    names = labels.drop_null().unique().sort()
+    label = pc.index_in(labels, names).fill_null(-1).to_numpy()
+    rows = np.flatnonzero(label >= 0)
+    cells = np.ones(len(rows)), (label[rows], rows)
+    return names, sparse.csr_array(cells, shape=(len(names), len(labels)))
+
+
+def aligned_start(record: Record, dims: int) -> Array:
+    """Starting points. Chambers that share no member are turned to agree on parties and bills."""
+    if dims >= len(record.members):
+        raise FitError(f"{len(record.members)} members cannot show {dims} dimensions. Lower dims.")
+    groups = record.components()
+    points = starting_points(record.votes, groups, dims)
+    parties, bills = (
+        _indicator(record.members["party"])[1],
+        _indicator(record.rollcalls["bill_id"])[1],
+    )
+    reference = None
+    for group in np.argsort(-np.bincount(groups), kind="stable") if groups.any() else ():
+        inside = groups == group
+        own = points * inside[:, None] / inside.sum()
+        lean = np.vstack(
+            [parties @ own, bills @ (record.votes @ own) / np.sqrt(bills.shape[0] + 1)]
+        )
+        if reference is None:
+            reference = lean
+        else:
+            turn = linalg.orthogonal_procrustes(lean, reference)[0]
+            points[inside] = points[inside] @ turn
+            reference = reference + lean @ turn
+    return points
+
+
+def fit_positions(
+    record: Record,
+    ballots: Ballots,
+    options: Mapping[str, Any],
+    anchors: pa.Table | None,
+    settings: Settings,
+) -> Scale:
+    """Ideal points from the votes alone, lopsided roll calls included."""
+    start, prior = aligned_start(record, options["dims"]), Prior(0.0, np.eye(options["dims"]))
+    return fit_scale(ballots, record.members, start, prior, settings, options["positive"], anchors)
+
+
+def position_tables(
+    record: Record, ballots: Ballots, members: Side, rollcalls: Side
+) -> dict[str, pa.Table]:
+    """Rows for `ideal_points`, `rollcall_params` and `party_positions`."""
+    names, parties = _indicator(record.members["party"])
+    means = parties @ members.points / parties.sum(axis=1)[:, None]
+    party, dim = np.divmod(np.arange(means.size), members.free)
+    rows = pa.table({"party": names.take(party), "dim": dim + 1, "estimate": means.ravel()})
+    return result_tables(record, ballots, members, rollcalls) | {"party_positions": rows}
+
+
+def scale_fit(record: Record, ballots: Ballots, scale: Scale) -> Fit:
+    """The part of a stored model that comes from its first stage."""
+    tables = position_tables(record, ballots, *scale.reported())
+    return Fit(tables | {"fit_trace": trace_table(scale.solution.trace)}, scale.facts())
+
+
+class Positions:
+    """A stored model's ideal points. A member it has not seen stands at their party's mean."""
+
+    def __init__(self, stored: Stored) -> None:
+        self._ids, points = stored_members(stored("ideal_points"))
+        parties, dims = stored("party_positions"), points.shape[1]
+        self._parties = parties["party"].combine_chunks()[::dims]
+        party_points = parties["estimate"].to_numpy().reshape(-1, dims)
+        self._points = np.vstack([points, party_points, points.mean(axis=0)])
+
+    def of(self, members: pa.Table) -> tuple[Array, dict[int, str]]:
+        """Each of `members` as (ideal point, 1), and a note for each that was stood in for."""
+        own = pc.index_in(members["legislator_id"], self._ids).fill_null(-1).to_numpy()
+        party = pc.index_in(members["party"], self._parties).fill_null(-1).to_numpy()
+        row = np.where(own >= 0, own, np.where(party >= 0, len(self._ids) + party, -1))
+        notes = {
+            int(
+                i
+            ): f"no votes in training: placed at the {'party' if party[i] >= 0 else 'overall'} mean"
+            for i in np.flatnonzero(own < 0)
+        }
+        return Side.members(self._points[row]).mean, notes
+
+    def predict(self, roster: Roster, parameters: Array, counts: sparse.csr_array) -> Prediction:
+        """From each case's (discriminations, difficulty). `counts` shows which have no term."""
+        members, notes = self.of(roster.members)
+        p_yea = special.expit(log_odds(roster.seats, members, parameters))
+        return Prediction(p_yea, wordless(counts), notes)
+
+
+def wordless(counts: sparse.csr_array) -> dict[int, str]:
+    """A note for each case in which the model knows no term."""
+    empty = np.flatnonzero(np.diff(counts.indptr) == 0).tolist()
+    return dict.fromkeys(empty, "no known term in the text: the forecast does not use it")
