@@ -16,7 +16,7 @@ from legisdb.kernels import Array
 def _sessions_in_order(rollcalls: pa.Table) -> list[str]:
     if rollcalls["session"].null_count:
         raise InputError(
-            "dynamic := true needs a session for every roll call. Import a rollcalls table with one."
+            "dynamic := true needs each roll call's session. Import a rollcalls table that has it."
         )
     firsts = rollcalls.group_by("session").aggregate([("date", "min")])
     opened = dict(zip(firsts["session"].to_pylist(), firsts["date_min"].to_pylist(), strict=True))

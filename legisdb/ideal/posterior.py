@@ -127,16 +127,15 @@ def vote_terms(votes: Layout, own: Side, other: Side, skew: bool = False) -> Ter
     """`votes` has a row for each row of `own`. The gradient is of the expected log likelihood."""
     (n, size), free = own.mean.shape, own.free
     shapes = (n,), (n,), (n, free), (n, free, free), (n, size, size)
-    out = tuple(np.empty(shape) for shape in shapes)
+    terms = Terms(*map(np.empty, shapes))
     lower = other.covariance[:, *_triangle(other.free)]
     features = np.ascontiguousarray(np.hstack([other.mean, lower]).T, np.float32)
-    arguments = votes, own.mean, own.covariance, features, skew, out
+    arguments = votes, own.mean, own.covariance, features, skew, terms[:]
     if len(votes[3]) < _CELLS_FOR_THREADS:
         threads.check_interrupt()
         ideal.vote_terms(0, n, *arguments)
     else:
         threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=1 + min(len(votes[3]) >> 21, 7))
-    terms = Terms(*out)
     terms.gradient[:] -= np.einsum("ipq,iq->ip", terms.blur[:, :free], own.mean)
     return terms
 

@@ -77,6 +77,7 @@ def result_tables(
     which, rollcall_dim = np.divmod(np.arange(len(rollcalls.mean) * dims), dims)
     estimate = members.points.ravel()
     yeas, nays = record.tallies()
+    net_with_majority = record.votes.T @ np.sign(yeas - nays).astype(np.int32)
     sessions = pa.repeat(pa.scalar(record.facts()["session"], pa.string()), len(record.members))
     if "session" in record.members.column_names:
         sessions = record.members["session"]
@@ -87,6 +88,7 @@ def result_tables(
         "estimate": estimate,
         "n_votes": ballots.votes_by_member[who],
         "n_correct": by_member.correct[who],
+        "n_minority": (ballots.votes_by_member - net_with_majority)[who] / 2,
         "log_likelihood": by_member.log_likelihood[who],
     }
     if se is not None:

@@ -50,5 +50,5 @@ def _grow(x: Array, residual: sparse.csr_array, observed: sparse.csr_array) -> t
         slope = residual @ x / (observed @ (x * x) + 1)
         x = by_member @ slope / (observed_by_member @ (slope * slope) + 0.1)
         settled = settled + 1 if np.count_nonzero(x) <= reached else 0
-        reached = max(reached, np.count_nonzero(x))
+        reached = max(reached, int(np.count_nonzero(x)))
     return x, slope

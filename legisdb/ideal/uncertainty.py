@@ -4,7 +4,7 @@ With the roll calls eliminated, the members' precision is `own - G'G`, where `ow
 would have if the roll calls were known, and G is from `kernels.ideal.coupling`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import linalg, sparse
@@ -19,6 +19,14 @@ _STRIPES = 6  # a fixed split of the work, so that sums do not depend on the num
 _BLOCK_VALUES = 1 << 21
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 48, 12, 600, 4
 _JITTER = 1e-5  # covers the rounding of single-precision sums
+
+
+def _sum_of_stripes(part: Callable[[int], Array]) -> Array:
+    first, *others = threads.each(part, range(_STRIPES))
+    total = first.astype(np.float64)
+    for other in others:
+        total += other
+    return total
 
 
 class _Coupling:
@@ -58,7 +66,7 @@ class _Coupling:
                 total[np.s_[:] if whole else np.ix_(columns, columns)] += block.T @ block
             return total
 
-        return np.sum(threads.each(part, range(_STRIPES)), axis=0, dtype=np.float64)
+        return _sum_of_stripes(part)
 
     def gram_times(self, vectors: Array) -> Array:
         single = vectors.astype(np.float32)
@@ -69,7 +77,7 @@ class _Coupling:
                 total[columns] += block.T @ (block @ single[columns])
             return total
 
-        return np.sum(threads.each(part, range(_STRIPES)), axis=0, dtype=np.float64)
+        return _sum_of_stripes(part)
 
 
 def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_array:

@@ -19,7 +19,7 @@ _LOWER = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 
 
 @inline
-def _home(digest: int, mask: int) -> int:
+def _home(digest: np.int64, mask: int) -> np.int64:
     return ((digest * 0x2545F4914F6CDD1D) >> 32) & mask
 
 
@@ -50,7 +50,7 @@ def cut(text: Array, offsets: Array, capacity: int) -> tuple[Array, Array, Array
                 continue
             # Spell the chunk after the known ones; it stays there only if it proves new.
             first = last = ends[distinct]
-            digest = 0
+            digest = np.int64(0)
             while at < stop:
                 byte = text[np.uint64(at)]
                 kind = _CLASS[byte]

@@ -10,7 +10,8 @@ CREATE TABLE ideal_points (
     ci_high DOUBLE, -- The upper end of the 95% interval.
     n_votes INTEGER NOT NULL, -- The member's yeas and nays in the fit.
     n_correct INTEGER NOT NULL, -- Those that the model, on all its dimensions, calls rightly.
-    log_likelihood DOUBLE NOT NULL -- The log of the probability that it gives them.
+    n_minority DOUBLE NOT NULL, -- Those on the smaller side; a vote in a tie counts a half.
+    log_likelihood DOUBLE NOT NULL -- The log of the probability that the model gives them all.
 );
 
 -- One row for a roll call on one dimension. P(yea) is the logistic function of difficulty plus

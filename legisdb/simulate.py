@@ -1,0 +1,181 @@
+"""A simulated legislature, for the demo, tests and benchmarks. Nobody and nothing in it is real."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import special
+
+from legisdb.kernels import Array
+
+# Each topic's (discrimination, difficulty) and words.
+TOPICS = {
+    "honours": (0, 7, "recognize honor anniversary celebrate history champion community heritage"),
+    "veterans": (0.3, 4.5, "veteran military benefit memorial disability hospital family medal"),
+    "tax relief": (6, 0.5, "tax relief deduction business credit repeal income investment"),
+    "labor": (-6, 0.8, "wage minimum worker union overtime employer leave bargaining"),
+    "health": (-4, 1.5, "health coverage insurance patient clinic premium prescription care"),
+    "border": (4.5, 0.8, "border enforcement detention patrol visa security removal fence"),
+    "climate": (-5, 0.2, "climate emission renewable solar pollution wetland conservation carbon"),
+    "roads": (-0.7, 2.8, "highway bridge transit construction freight airport grant repair"),
+}
+_FILLER = (
+    "the of and to a in for shall be by this section act or that any under as is with such year "
+    "state secretary amount program report provided not may date following public agency"
+)
+_SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
+_FIRST_NAMES = "Ada Ben Cora Dev Eli Fay Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Rosa Sam"
+_ABSENCE = 0.04
+_TURNOVER = 0.15
+
+
+def _made_up(numbers: Array) -> list[str]:
+    """A different pronounceable word for each number."""
+    base = len(_SYLLABLES)
+    return [
+        "".join(_SYLLABLES[(n // base**k + 17 * k * n) % base] for k in range(3 + (n >= base**3)))
+        for n in numbers.tolist()
+    ]
+
+
+def _texts(rng: np.random.Generator, mixtures: Array, words: int) -> pa.Array:
+    """Topic words among filler and a long tail of rare words, which grows with the corpus."""
+    topical = [word for _, _, text in TOPICS.values() for word in text.split()]
+    filler, per_topic = _FILLER.split(), len(topical) // len(TOPICS)
+    n_rare = int(15 * np.sqrt(len(mixtures) * words))
+    vocabulary = pa.array([*topical, *filler, *_made_up(np.arange(n_rare))], pa.large_string())
+    space, texts = pa.scalar(" ", pa.large_string()), []
+    for mixture in mixtures:
+        n = int(words * rng.lognormal(-0.125, 0.5)) + 5
+        kinds = [
+            rng.choice(len(TOPICS), n, p=mixture) * per_topic + rng.integers(per_topic, size=n),
+            len(topical) + (len(filler) ** rng.random(n)).astype(int) - 1,
+            len(topical) + len(filler) + (n_rare ** rng.random(n)).astype(int) - 1,
+        ]
+        tokens = np.choose(rng.choice(3, n, p=[0.25, 0.5, 0.25]), kinds)
+        texts.append(
+            pc.binary_join(pa.ListArray.from_arrays([0, n], vocabulary.take(tokens)), space)
+        )
+    return pa.concat_arrays(texts)
+
+
+def _seat_holders(
+    rng: np.random.Generator, chambers: Mapping[str, int], sessions: int
+) -> dict[tuple[int, str], Array]:
+    """The people in each session and chamber, numbered from 0."""
+    holders, n_people = {}, 0
+    for chamber, size in chambers.items():
+        seated = np.zeros(size, int)
+        for session in range(sessions):
+            new = rng.random(size) < (_TURNOVER if session else 1)
+            seated[new] = n_people + np.arange(new.sum())
+            n_people += int(new.sum())
+            holders[session, chamber] = seated.copy()
+    return holders
+
+
+def simulate(
+    *,
+    chambers: Mapping[str, int] | None = None,
+    bills: int = 240,
+    sessions: int = 2,
+    words: int = 200,
+    seed: int = 0,
+) -> dict[str, pa.Table]:
+    """The plain tables of a legislature whose votes follow its bills' topics and sponsors.
+
+    `chambers` gives each chamber's seats, `bills` is per session and `words` per bill. Every
+    chamber votes on every bill. `legislators.true_position` holds the simulated ideal points.
+    """
+    rng = np.random.default_rng(seed)
+    chambers = chambers or {"house": 120, "senate": 40}
+    holders = _seat_holders(rng, chambers, sessions)
+    n_people = max(people.max() for people in holders.values()) + 1
+    party = np.where(rng.random(n_people) < 0.46, "R", "D")
+    position = np.where(party == "R", 0.9, -0.9) + rng.normal(0, 0.4, n_people)
+    people = pa.array([f"L{person:04d}" for person in range(n_people)])
+    surnames = _made_up(rng.permutation(len(_SYLLABLES) ** 3)[:n_people])
+    names = [f"{rng.choice(_FIRST_NAMES.split())} {surname.title()}" for surname in surnames]
+
+    session_of = np.repeat(np.arange(sessions), bills)
+    number = np.tile(np.arange(bills), sessions) + 1
+    bill_ids = pa.array([f"b{n}-{s + 1}" for n, s in zip(number, session_of, strict=True)])
+    mixtures = rng.dirichlet(np.full(len(TOPICS), 0.08), len(bill_ids))
+    effects = np.array([topic[:2] for topic in TOPICS.values()])
+    parameters = mixtures @ effects + rng.normal(0, [0.9, 0.7], (len(bill_ids), 2))
+    subjects = np.array(list(TOPICS))[mixtures.argmax(axis=1)]
+    opened = (np.datetime64("2021") + 2 * session_of).astype("datetime64[D]")
+    introduced = opened + 5 + number * 640 // bills
+
+    sponsors, service, rollcalls, votes = [], [], [], []
+    for bill, (session, (slope, _)) in enumerate(zip(session_of, parameters, strict=True)):
+        seated = holders[session, next(iter(chambers))]
+        keen = seated[np.argsort(-slope * position[seated] / 2 - rng.gumbel(size=len(seated)))]
+        for rank, person in enumerate(keen[: 1 + rng.poisson(5)]):
+            role = "cosponsor" if rank else "sponsor"
+            sponsors.append(
+                (bill_ids[bill].as_py(), people[person].as_py(), role, introduced[bill].item())
+            )
+    for session, (delay, chamber) in product(range(sessions), enumerate(chambers)):
+        seated, voted = holders[session, chamber], np.flatnonzero(session_of == session)
+        place = {"legislature": "simulated", "session": str(session + 1), "chamber": chamber}
+        ids = pa.array([f"{chamber}{n}-{session + 1}" for n in number[voted]])
+        odds = np.outer(parameters[voted, 0], position[seated]) + parameters[voted, 1:]
+        cast = np.where(rng.random(odds.shape) < special.expit(odds), 0, 1)
+        cast[rng.random(odds.shape) < _ABSENCE] = 2
+        row, seat = np.divmod(np.arange(cast.size), len(seated))
+        service.append(_table(legislator_id=people.take(seated), party=party[seated], **place))
+        rollcalls.append(
+            _table(
+                rollcall_id=ids,
+                date=introduced[voted] + 20 * (delay + 1),
+                bill_id=bill_ids.take(voted),
+                doc_id=bill_ids.take(voted),
+                question="On Passage",
+                result=np.where(
+                    (cast == 0).sum(axis=1) > (cast == 1).sum(axis=1), "Passed", "Failed"
+                ),
+                is_passage=True,
+                **place,
+            )
+        )
+        positions = pa.array(["yea", "nay", "absent"]).take(cast.ravel())
+        votes.append(
+            _table(
+                rollcall_id=ids.take(row),
+                legislator_id=people.take(seated[seat]),
+                position=positions,
+            )
+        )
+    return {
+        "legislators": _table(
+            legislator_id=people, name=names, party=party, true_position=position
+        ),
+        "service": pa.concat_tables(service),
+        "bills": _table(
+            bill_id=bill_ids,
+            legislature="simulated",
+            session=(session_of + 1).astype(str),
+            number=number,
+            title=[f"A simulated bill on {subject}" for subject in subjects],
+            introduced=introduced,
+            subject=subjects,
+        ),
+        "sponsors": pa.table(
+            list(map(list, zip(*sponsors, strict=True))),
+            ["bill_id", "legislator_id", "role", "joined"],
+        ),
+        "documents": _table(doc_id=bill_ids, bill_id=bill_ids, text=_texts(rng, mixtures, words)),
+        "rollcalls": pa.concat_tables(rollcalls),
+        "votes": pa.concat_tables(votes),
+    }
+
+
+def _table(**columns: object) -> pa.Table:
+    """A table whose first column sets the length; a single text or flag fills its column."""
+    n = len(pa.array(next(iter(columns.values()))))
+    return pa.table({k: [v] * n if isinstance(v, str | bool) else v for k, v in columns.items()})

@@ -1,0 +1,38 @@
+-- One row for each model and roll call: how well the model fits it. PRE is the share of the
+-- minority's votes that the model calls rightly beyond guessing the majority; GMP is the
+-- geometric mean probability of the votes cast.
+CREATE VIEW rollcall_fit AS
+SELECT
+    model, rollcall_id, n_yea, n_nay,
+    n_yea + n_nay AS n_votes,
+    n_correct,
+    100 * n_correct / n_votes AS percent_correct,
+    1 - (n_votes - n_correct) / nullif(least(n_yea, n_nay), 0) AS pre,
+    exp(log_likelihood / n_votes) AS gmp,
+    log_likelihood
+FROM rollcall_params
+WHERE dim = 1;
+
+-- One row for each model and member (and session, if dynamic): how well the model fits them.
+-- APRE compares their errors with the times that they were in the minority.
+CREATE VIEW member_fit AS
+SELECT
+    p.model, p.legislator_id, l.name, l.party, p.session, p.n_votes, p.n_correct,
+    100 * p.n_correct / p.n_votes AS percent_correct,
+    1 - (p.n_votes - p.n_correct) / nullif(p.n_minority, 0) AS apre,
+    exp(p.log_likelihood / p.n_votes) AS gmp
+FROM ideal_points AS p
+LEFT JOIN legislators AS l USING (legislator_id)
+WHERE p.dim = 1;
+
+-- One row for each model: percent correct, aggregate proportional reduction in error (APRE) and
+-- geometric mean probability, on the votes that it was fitted to.
+CREATE VIEW model_fit AS
+SELECT
+    f.model,
+    sum(f.n_votes)::BIGINT AS n_votes,
+    100 * sum(f.n_correct) / sum(f.n_votes) AS percent_correct,
+    1 - sum(f.n_votes - f.n_correct) / nullif(sum(least(f.n_yea, f.n_nay)), 0) AS apre,
+    exp(sum(f.log_likelihood) / sum(f.n_votes)) AS gmp
+FROM rollcall_fit AS f
+GROUP BY f.model;
