@@ -1,21 +1,121 @@
-"""Reads documents."""
+"""Reads the words out of text, PDF and Word files."""
 
+import logging
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
 
+from legisdb import progress
+from legisdb.errors import InputError
+from legisdb.ingest import billtext
+from legisdb.ingest.cells import tidy
+from legisdb.ingest.files import Source, unpack, walk, workspace
+from legisdb.ingest.markup import root_tag
+from legisdb.ingest.problems import Problem, RefusalError
+from legisdb.ingest.sheets import parsing
+
 PathLike = str | os.PathLike[str]
+
+SUFFIXES = (".txt", ".text", ".md", ".pdf", ".docx")
+_ABOUT_THE_FOLDER = re.compile(r"(?i)readme|licen[cs]e|copying|changelog|sources|formats")
+_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+
+logging.getLogger("pypdf").addHandler(logging.NullHandler())  # it logs each flaw that it repairs
+
+
+def is_document(source: Source) -> bool:
+    if _ABOUT_THE_FOLDER.fullmatch(source.name.stem) and not source.named:
+        return False
+    return source.suffix in SUFFIXES or source.container in ("pdf", "word")
+
+
+def text_of(source: Source) -> str:
+    if source.container == "pdf" or source.suffix == ".pdf":
+        return _pdf(source)
+    if source.container == "word" or source.suffix == ".docx":
+        return _word(source)
+    if source.container or source.suffix in (".doc", ".rtf") or source.opening.startswith("{\\rtf"):
+        raise source.refusal("is not a text, PDF or .docx file. Save it as one of those.")
+    with parsing(source, "a text"):
+        if billtext.is_bill_xml(source):
+            return billtext.from_xml(source).text
+        if billtext.is_bill_page(source):
+            return billtext.from_page(source).text
+        if root_tag(source) == "html" or source.suffix in (".htm", ".html", ".xml"):
+            return _markup(source)
+    return source.text().replace("\0", "")
+
+
+def _markup(source: Source) -> str:
+    from lxml import etree
+
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
+    root = etree.fromstring(source.text().encode(), parser)
+    etree.strip_elements(root, "head", "script", "style", etree.Comment, with_tail=False)
+    etree.strip_tags(root, "a", "b", "i", "u", "em", "strong", "span")
+    return " ".join(" ".join(root.itertext()).split())
+
+
+def _pdf(source: Source) -> str:
+    from pypdf import PdfReader
+
+    source.check_size(source.size)
+    with parsing(source, "a PDF"), source.path.open("rb") as file:
+        text = "\n".join(page.extract_text() for page in PdfReader(file).pages)
+    if not text.strip():
+        raise source.refusal("has no text, as a scan has none. Run it through OCR first.")
+    return text.encode(errors="replace").decode().replace("\0", "")
+
+
+def _word(source: Source) -> str:
+    import docx
+
+    marks = {f"{_WORD}{tag}": mark for tag, mark in zip(
+        ("p", "br", "cr", "tab", "noBreakHyphen"), "\n\n\n\t-", strict=True
+    )}  # fmt: skip
+    with parsing(source, "a Word file"), source.path.open("rb") as file:
+        body = docx.Document(file).element.body
+        # Every run in order, so that tables and tracked insertions count and deletions do not.
+        for repeated in list(body.iter("{*}Fallback", f"{_WORD}moveFrom", f"{_WORD}pPr")):
+            repeated.clear()
+        elements = body.iter(f"{_WORD}t", *marks)
+        return "".join(marks.get(e.tag) or e.text or "" for e in elements).strip()
+
+
+def doc_id_of(source: Source) -> str:
+    return tidy(source.name.stem) or source.name.name
 
 
 def read_text(path: PathLike) -> str:
-    """The words of one file."""
-    return Path(path).read_text(encoding="utf-8-sig")
+    """The words of a text, PDF or Word file; of a bill from govinfo, its body."""
+    with workspace() as space:
+        return text_of(space.source(Path(path)))
 
 
 def read_documents(paths: PathLike | Iterable[PathLike]) -> pa.Table:
-    """(doc_id, text) for files, or folders of them."""
+    """(doc_id, text) for files, and the documents in folders and archives. The id is the stem."""
     given = [Path(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    files = [f for p in given for f in (sorted(p.iterdir()) if p.is_dir() else [p])]
-    return pa.table({"doc_id": [f.stem for f in files], "text": [read_text(f) for f in files]})
+    texts: dict[str, str] = {}
+    origins: dict[str, str] = {}
+    problems: list[Problem] = []
+    with workspace() as space:
+        found = (s for path in given for file in walk(path, space) for s in unpack(file))
+        for source in progress.track(list(dict.fromkeys(found)), "Reading"):
+            bill = billtext.is_bill_xml(source) or billtext.is_bill_page(source)
+            if not (source.named or bill or is_document(source)):
+                continue
+            name = doc_id_of(source)
+            try:
+                if origins.setdefault(name, source.origin) != source.origin:
+                    raise source.refusal(f"has the same name as {origins[name]}. Rename one.")
+                texts[name] = text_of(source)
+            except RefusalError as error:
+                problems += error.problems
+    if problems:
+        raise RefusalError(problems)
+    if not texts:
+        raise InputError(f"There is no text, PDF or Word file in {', '.join(map(str, given))}.")
+    return pa.table({"doc_id": list(texts), "text": pa.array(texts.values(), pa.large_string())})

@@ -1,25 +1,255 @@
-"""Reads a user's table."""
+"""A table with its header found, whose columns are read as types with each fault's row named.
 
-from collections.abc import Mapping
+A column is parsed once for each distinct value, so millions of votes cost a few calls.
+"""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import duckdb
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from legisdb import sql
+from legisdb.ingest import cells
+from legisdb.ingest.dates import date_parser
+from legisdb.ingest.files import Source, workspace
+from legisdb.ingest.problems import Problem, RefusalError, refusal, shown
+from legisdb.ingest.sheets import Sheet, sheets_of
+
+ParserOf = Callable[[Sequence[str]], cells.Parser]
+
+ARROW_TYPES = {
+    "VARCHAR": pa.string(),
+    "DOUBLE": pa.float64(),
+    "FLOAT": pa.float64(),
+    "BIGINT": pa.int64(),
+    "INTEGER": pa.int64(),
+    "BOOLEAN": pa.bool_(),
+    "DATE": pa.date32(),
+}
+MAX_PROBLEMS = 100
+_ID = re.compile(r"(.*_)?id|session|district|number|fold")
+_TOTAL = re.compile(r"(Grand [Tt]otal|GRAND TOTAL|Totals?|TOTALS?|Sum|SUM):?")
 
 
-def read_table(path: Path, columns: Mapping[str, str]) -> pa.Table:
-    """The table in a CSV, TSV or Parquet file, with `columns` as those SQL types."""
-    with duckdb.connect() as scratch:
-        if path.suffix == ".parquet":
-            rows = scratch.read_parquet(str(path))
-        else:
-            rows = scratch.read_csv(str(path), header=True, all_varchar=True)
-        typed = (
-            f"{sql.identifier(c)}::{columns[c]} AS {sql.identifier(c)}"
-            if c in columns
-            else sql.identifier(c)
-            for c in rows.columns
+class Coded(NamedTuple):
+    """A column as its values, and each row's index into them."""
+
+    values: list[Any]
+    codes: np.ndarray
+
+    def tolist(self) -> list[Any]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def where(self, test: Callable[[Any], bool]) -> np.ndarray:
+        """The rows whose value passes `test`."""
+        passes = np.array([test(value) for value in self.values], bool)
+        return np.flatnonzero(passes[self.codes]) if passes.any() else np.zeros(0, np.intp)
+
+    def map(self, function: Callable[[Any], Any]) -> "Coded":
+        return Coded([function(value) for value in self.values], self.codes)
+
+
+def encode(column: pa.ChunkedArray) -> Coded:
+    """Any column as text, with only the values that occur."""
+    if pa.types.is_null(column.type) or pa.types.is_nested(column.type) or not len(column):
+        return Coded([cells.as_text(v) for v in column.to_pylist()], np.arange(len(column)))
+    if not pa.types.is_dictionary(column.type):
+        column = pc.dictionary_encode(column)
+    coded = column.unify_dictionaries().combine_chunks()
+    values = [cells.as_text(value) for value in coded.dictionary.to_pylist()]
+    indices = coded.indices.cast(pa.int32())
+    if indices.null_count:
+        indices = indices.fill_null(len(values))
+        values.append(None)
+    return used_only(Coded(values, indices.to_numpy()))
+
+
+def used_only(column: Coded) -> Coded:
+    used = np.zeros(len(column.values), bool)
+    used[column.codes] = True
+    if used.all():
+        return column
+    values = [value for value, keep in zip(column.values, used, strict=True) if keep]
+    return Coded(values, (np.cumsum(used, dtype=np.int32) - 1)[column.codes])
+
+
+class Table:
+    """The rows of `sheet` below row `header`. Bad cells read as None, and go in `problems`."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        header: int,
+        names: Sequence[str] | None = None,
+        only: Collection[str] | None = None,
+        date_order: str | None = None,
+    ) -> None:
+        self.sheet = sheet
+        self.origin = sheet.origin
+        self.date_order = date_order
+        self.problems: list[Problem] = []
+        names = sheet.headers[header] if names is None else names
+        wanted = [i for i, name in enumerate(names) if only is None or name in only]
+        self._columns: dict[str, pa.ChunkedArray] = {}
+        self._coded: dict[str, Coded] = {}
+        body = sheet.body(header, wanted)
+        self.rows = np.arange(len(body), dtype=np.int32) + (1 if sheet.typed else header + 2)
+        for i, column in zip(wanted, body.columns, strict=True):
+            if names[i] in self._columns:
+                raise refusal(self.origin, f"has two columns named {names[i]}. Rename one.")
+            if names[i] or any(map(cells.tidy, encode(column).values)):
+                self._columns[names[i] or f"column{i + 1}"] = column
+        if self._columns:
+            self._drop_padding(sheet.head[header][wanted[0]] if names[wanted[0]] else None)
+
+    def _drop_padding(self, heading: str | None) -> None:
+        """Leave out blank rows, and the header where joined files repeat it."""
+        first, *others = self._columns
+        blank = self.raw(first).where(lambda text: not cells.tidy(text))
+        for name in others:
+            if len(blank):
+                cell = encode(self._columns[name].take(blank))
+                blank = blank[cell.where(lambda text: not cells.tidy(text))]
+        repeats = self.raw(first).where(lambda text: bool(heading) and text == heading)
+        for name in others[:2]:
+            if len(repeats):
+                cell = encode(self._columns[name].take(repeats))
+                same = cell.map(lambda text: cells.column_name(text or "")).where(name.__eq__)
+                repeats = repeats[same]
+        if len(padding := np.concatenate([blank, repeats if others else blank])):
+            keep = np.ones(len(self), bool)
+            keep[padding] = False
+            self.rows = self.rows[keep]
+            self._columns = {name: c.filter(keep) for name, c in self._columns.items()}
+            self._coded.clear()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._columns
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._columns)
+
+    def refuse_totals(self) -> None:
+        if len(self) > 1 and not self.sheet.typed:
+            last = (cells.tidy(column[-1].as_py()) for column in self._columns.values())
+            if _TOTAL.fullmatch(next(filter(None, last), "")):
+                message = "is a row of totals, not a record. Delete it."
+                raise refusal(self.origin, message, int(self.rows[-1]))
+
+    def raw(self, name: str) -> Coded:
+        if name not in self._columns:
+            return Coded([None], np.zeros(len(self), np.int32))
+        if name not in self._coded:
+            self._coded[name] = encode(self._columns[name])
+        return self._coded[name]
+
+    def report(self, rows: np.ndarray, message: Callable[[int], str]) -> None:
+        for index in rows[:MAX_PROBLEMS].tolist():
+            self.problems.append(Problem(self.origin, message(index), int(self.rows[index])))
+
+    def parse(
+        self, name: str, parser_of: ParserOf, missing: Collection[str] = (), needed: bool = False
+    ) -> Coded:
+        """A column's values. Blanks, and words in `missing`, are None: a fault, if `needed`."""
+        raw = self.raw(name)
+        texts = [cells.tidy(text) for text in raw.values]
+        texts = [None if text and text.lower() in missing else text for text in texts]
+        parser = parser_of([text for text in texts if text])
+        values: list[Any] = [None] * len(texts)
+        faults: list[str | None] = [None] * len(texts)
+        for code, text in enumerate(texts):
+            try:
+                if text:
+                    values[code] = parser(text)
+                elif needed:
+                    faults[code] = f"{name} is blank. Fill it in, or delete the row."
+            except ValueError as error:
+                faults[code] = f"{name} {shown(text)} {error}."
+        self.report(Coded(faults, raw.codes).where(bool), lambda i: str(faults[raw.codes[i]]))
+        return Coded(values, raw.codes)
+
+    @staticmethod
+    def text_parser(name: str) -> ParserOf:
+        return cells.id_parser if _ID.fullmatch(name) else lambda _: str
+
+    def column(self, name: str, kind: str = "VARCHAR", needed: bool = False) -> Coded:
+        """A column as a SQL type. Text is tidied, except in the column `text`."""
+        if name == "text":
+            return self.raw(name)
+        if kind == "VARCHAR":
+            return self.parse(name, self.text_parser(name), needed=needed)
+        parsers: dict[str, ParserOf] = {
+            "DATE": lambda column: date_parser(column, self.date_order),
+            "BOOLEAN": lambda _: cells.parse_truth,
+        }
+        whole = pa.types.is_integer(ARROW_TYPES[kind])
+        numbers: ParserOf = lambda c: cells.number_parser(c, whole, self.sheet.comma_likely)  # noqa: E731
+        return self.parse(name, parsers.get(kind, numbers), cells.MISSING, needed)
+
+    def array(self, name: str, kind: str | None = None) -> pa.Array | pa.ChunkedArray:
+        """A column as Arrow. Without `kind` it stays as it came, and blanks are NULL."""
+        if kind is None and self.sheet.typed:
+            column = self._columns[name]
+            coded = pa.types.is_dictionary(column.type)
+            return column.cast(column.type.value_type) if coded else column
+        values, codes = self.column(name, kind or "VARCHAR")
+        return pa.array(values, ARROW_TYPES[kind or "VARCHAR"]).take(codes)
+
+    def records(self, **kinds: str) -> Iterator[tuple[Any, ...]]:
+        """Each row's number and these columns. A kind that ends in ! may not be blank."""
+        columns = [
+            self.column(name, kind.rstrip("!"), kind.endswith("!")).tolist()
+            for name, kind in kinds.items()
+        ]
+        self.check()
+        return zip(self.rows.tolist(), *columns, strict=True)
+
+    def check(self) -> None:
+        if self.problems:
+            raise RefusalError(sorted(self.problems, key=lambda problem: problem.row or 0))
+
+
+def find_header(source: Source, columns: Collection[str]) -> tuple[Sheet, int] | None:
+    for sheet in sheets_of(source):
+        if (header := sheet.find(columns)) is not None:
+            return sheet, header
+    return None
+
+
+def open_table(
+    source: Source, columns: Collection[str], only: Collection[str] | None = None
+) -> Table:
+    """The table in `source` whose header has `columns`."""
+    sheets = sheets_of(source)
+    if not any(sheet.head for sheet in sheets):
+        problem = "is not a table" if source.size else "is empty"
+        raise source.refusal(f"{problem}. Give a CSV, TSV or Parquet file, or a workbook.")
+    found = find_header(source, columns) if columns else (sheets[0], sheets[0].likely_header)
+    if found is None:
+        raise source.refusal(
+            f"needs the columns {', '.join(columns)}, and has {sheets[0].describe()}. "
+            "Rename them in the header row."
         )
-        return rows.select(", ".join(typed)).to_arrow_table()
+    return Table(*found, only=only, date_order=source.space.settings.date_order)
+
+
+def read_table(path: str | os.PathLike[str], columns: Mapping[str, str]) -> pa.Table:
+    """A user's CSV, TSV, Parquet file or workbook, with `columns` as those SQL types.
+
+    Names come back in lower case. Other columns are text, unless the file is Parquet.
+    """
+    with workspace() as space:
+        table = open_table(space.source(Path(path)), columns)
+        table.refuse_totals()
+        kinds = {name: k if k in ARROW_TYPES else None for name, k in columns.items()}
+        result = pa.table({name: table.array(name, kinds.get(name)) for name in table.names})
+        table.check()
+        return result

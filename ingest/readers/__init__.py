@@ -1,1 +1,31 @@
-"""One reader for each format."""
+"""One reader for each format. Each module defines `FORMAT`, and is registered by one line here."""
+
+import importlib
+from functools import cache
+
+from legisdb.ingest.part import Format
+
+# In the order in which they are tried: a publisher's votes.csv is not a user's.
+_MODULES = (
+    "house_clerk",
+    "senate",
+    "govtrack",
+    "billstatus",
+    "bill_text",
+    "congress_json",
+    "legiscan_json",
+    "legislators",
+    "kh_ord",
+    "voteview",
+    "legiscan_csv",
+    "openstates",
+    "howtheyvote",
+    "plain",
+    "matrix",
+    "texts",
+)
+
+
+@cache
+def formats() -> dict[str, Format]:
+    return {name: importlib.import_module(f"{__name__}.{name}").FORMAT for name in _MODULES}

@@ -1,60 +1,88 @@
 """Verbs that bring a legislature's record into the file."""
 
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from legisdb.job import Job
 from legisdb.options import Option
 from legisdb.verb import verb
 
-Legislature = Annotated[str | None, Option("Label rows that name no legislature.")]
-Update = Annotated[bool, Option("Take corrections to rows that are already stored.", False)]
+Table = Literal[
+    "legislators",
+    "legislator_ids",
+    "service",
+    "bills",
+    "sponsors",
+    "documents",
+    "rollcalls",
+    "votes",
+    "matrix",
+]
 
 
-def _import(job: Job, tables: dict[str, Any]) -> Any:
-    import pyarrow as pa
+class Importing(TypedDict, total=False):
+    legislature: Annotated[
+        str | None, Option("Label your rows that name no legislature, and prefix their ids.")
+    ]
+    session: Annotated[str | None, Option("Label your rows that name no session.")]
+    chamber: Annotated[str | None, Option("Label your rows that name no chamber.")]
+    update: Annotated[bool, Option("Take corrections to what is stored.", False)]
+    skip_bad: Annotated[bool, Option("Load the good files of a batch and list the rest.", False)]
+    columns: Annotated[object, Option("Your names for columns, as in legislator_id=member.")]
+    coding: Annotated[
+        object, Option("Your codes for yea, nay, present, absent and skip, as in yea=1,2,3.")
+    ]
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, Option("Whether 03/04/2021 has the day or the month first.")
+    ]
 
+
+class ImportingFiles(Importing, total=False):
+    table: Annotated[Table | None, Option("What your files hold, if their names do not say.")]
+    encoding: Annotated[
+        str | None, Option("The encoding of text files, if not Unicode or Windows-1252.")
+    ]
+    addresses: Annotated[object, Option("The address each path came from, to record as origin.")]
+
+
+def _write(job: Job, batch: Any, settings: Any) -> Any:
     from legisdb import catalog
-    from legisdb.ingest.loader import load
+    from legisdb.ingest.importer import import_batch
 
-    with job.transaction():
-        load(job.cursor, tables)
-        catalog.check_staleness(job)
-    return pa.table({"table": list(tables), "rows": [len(t) for t in tables.values()]})
+    return import_batch(
+        job.cursor, job.transaction, batch, settings, lambda: catalog.check_staleness(job)
+    )
 
 
-@verb(example="db.import_files('tables')", writes=True)
+@verb(example="db.import_files(['votes.csv', 'rolls/'])", writes=True)
 def import_files(
     job: Job,
     paths: Annotated[list[str], Option("Files, folders and archives.")],
-    *,
-    legislature: Legislature = None,
-    update: Update = False,
+    **options: Unpack[ImportingFiles],
 ) -> Any:
-    """Import files, folders and archives."""
-    from pathlib import Path
+    """Import files, folders and archives, all or nothing, and list what was done."""
+    from legisdb import threads
+    from legisdb.ingest.files import workspace
+    from legisdb.ingest.reading import read_paths
+    from legisdb.ingest.settings import Settings
 
-    from legisdb.ingest.tabular import read_table
-
-    files = [f for p in map(Path, paths) for f in (sorted(p.iterdir()) if p.is_dir() else [p])]
-    import pyarrow as pa
-
-    found: dict[str, list[Any]] = {}
-    for file in files:
-        found.setdefault(file.stem, []).append(read_table(file, {}))
-    return _import(
-        job, {k: pa.concat_tables(v, promote_options="permissive") for k, v in found.items()}
-    )
+    addresses = options.pop("addresses")
+    settings = Settings.of(**options)
+    with workspace(settings) as space:
+        origins = addresses if isinstance(addresses, Mapping) else {}
+        batch = read_paths(paths, space, threads.count(), origins)
+    return _write(job, batch, settings)
 
 
 @verb(example="db.import_tables({'votes': frame})", writes=True)
 def import_tables(
     job: Job,
-    tables: Annotated[object, Option("Data frames or Arrow tables, by the name of the plain table.")],
-    *,
-    legislature: Legislature = None,
-    update: Update = False,
+    tables: Annotated[object, Option("Data frames or Arrow tables, by the name of their table.")],
+    **options: Unpack[Importing],
 ) -> Any:
-    """Import data frames as the plain tables."""
-    import pyarrow as pa
+    """Import data frames as the plain tables, all or nothing, and list what was done."""
+    from legisdb.ingest.reading import read_frames
+    from legisdb.ingest.settings import Settings
 
-    return _import(job, {name: pa.table(frame) for name, frame in tables.items()})
+    settings = Settings.of(**options)
+    return _write(job, read_frames(tables, settings), settings)

@@ -45,7 +45,8 @@ CREATE TABLE sponsors (
     bill_id VARCHAR NOT NULL, -- The bill.
     legislator_id VARCHAR NOT NULL, -- The person.
     role VARCHAR, -- sponsor or cosponsor.
-    joined DATE -- The day they signed on.
+    joined DATE, -- The day they signed on.
+    withdrawn DATE -- The day they withdrew, if they did.
 );
 
 -- One row a text: a bill version, speech, manifesto or brief.
@@ -70,7 +71,11 @@ CREATE TABLE rollcalls (
     question VARCHAR, -- The question put.
     requires VARCHAR, -- The majority needed, such as 2/3; NULL is a simple majority.
     result VARCHAR, -- The outcome, in the source's words.
-    is_passage BOOLEAN -- Whether the vote was on the measure as a whole.
+    is_passage BOOLEAN, -- Whether the vote was on the measure as a whole; NULL if unknown.
+    category VARCHAR, -- passage, amendment, nomination, treaty, conviction, procedure, election, committee or vacated.
+    description VARCHAR, -- What the vote was about, in the source's words.
+    yea_label VARCHAR, -- The source's word for yea, such as Aye or Guilty.
+    nay_label VARCHAR -- The source's word for nay.
 );
 
 -- One row for a member's position on a roll call, as counted in the official tally.
@@ -78,4 +83,13 @@ CREATE TABLE votes (
     rollcall_id VARCHAR NOT NULL, -- The roll call.
     legislator_id VARCHAR NOT NULL, -- The member.
     position ENUM ('yea', 'nay', 'present', 'absent') NOT NULL -- yea, nay, present or absent.
+);
+
+-- One row for a position on a roll call that is no part of its tally.
+CREATE TABLE other_positions (
+    rollcall_id VARCHAR NOT NULL, -- The roll call.
+    kind VARCHAR NOT NULL, -- president, tie_break, pair, announced or election.
+    legislator_id VARCHAR, -- The member; NULL for a President or Vice President.
+    position VARCHAR, -- yea, nay or present; NULL in an election.
+    label VARCHAR -- The source's word or code; in an election, the candidate.
 );

@@ -1,0 +1,228 @@
+"""Merges claims into every table but `votes`, value by value.
+
+The best-ranked source supplies each value and the others fill its blanks. `provenance` remembers
+who supplied what, so the outcome is the same in any order of import.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from legisdb import sql
+from legisdb.ingest.part import DERIVED, USER, WEAK, Part
+from legisdb.ingest.problems import Problem, shown
+from legisdb.ingest.session import UPDATE_ADVICE, Session
+
+KEYS = {
+    "legislators": ("legislator_id",),
+    "legislator_ids": ("legislator_id", "scheme", "id"),
+    "service": ("legislator_id", "legislature", "session", "chamber"),
+    "bills": ("bill_id",),
+    "sponsors": ("bill_id", "legislator_id"),
+    "documents": ("doc_id",),
+    "rollcalls": ("rollcall_id",),
+    "rollcall_ids": ("rollcall_id", "scheme", "id"),
+    "stated_totals": ("rollcall_id", "format"),
+}
+
+Key = tuple[Any, ...]
+Row = dict[str, Any]
+
+
+class _Offer(NamedTuple):
+    """A claim with its ids resolved. `part` is None for what is already stored."""
+
+    values: Row
+    rank: int
+    as_of: date | None
+    source: int | None
+    part: Part | None = None
+    row: int | None = None
+    alias: Key | None = None  # the key before its ids were resolved
+
+
+def key_text(key: Key) -> str:
+    return " | ".join([value or "" for value in key])
+
+
+class _Merge:
+    def __init__(self, session: Session, table: str) -> None:
+        self.session = session
+        self.table = table
+        self.columns = KEYS[table]
+        self.schema = session.schema(table)
+        renames = {"legislator_id": session.people, "rollcall_id": session.rolls}
+        self.renames = {c: new for c, new in renames.items() if new and c in self.schema.names}
+        self.offers: dict[Key, list[_Offer]] = defaultdict(list)
+        self.stored: dict[Key, list[Row]] = defaultdict(list)
+        self.credits: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self.fragments = {
+            "table": table,
+            "name": sql.literal(table),
+            "same_key": " AND ".join(f"t.{c} IS NOT DISTINCT FROM k.{c}" for c in self.columns),
+        }
+
+    def key(self, values: Row) -> Key:
+        return tuple(map(values.get, self.columns))
+
+    def resolved(self, values: Row) -> Row:
+        for column, new in self.renames.items():
+            if values.get(column) in new:
+                values = values | {column: new[values[column]]}
+        return values
+
+    def gather(self, parts: Sequence[Part]) -> None:
+        for part in parts:
+            source = self.session.source_ids.get(part)
+            for given, rank, as_of, row in part.claims.get(self.table, ()):
+                values = self.resolved(given)
+                alias = None if values is given else self.key(given)
+                offer = _Offer(values, rank, as_of, source, part, row, alias)
+                self.offers[self.key(values)].append(offer)
+        if self.session.count("tables:size", table=self.table):
+            self._gather_stored()
+
+    def _gather_stored(self) -> None:
+        keys = set(self.offers)
+        for column in self.renames.keys() & self.columns:
+            listed = ", ".join(self.columns)
+            for key in self.session.run("merge:renamed", **self.fragments, key=listed, id=column):
+                keys |= {key, self.key(self.resolved(dict(zip(self.columns, key, strict=True))))}
+        self.session.give_rows("keys", self.columns, keys)
+        self.session.give_rows("row_keys", ["row_key"], ([key_text(key)] for key in keys))
+        for text, *credit in self.session.run("merge:credits", **self.fragments):
+            self.credits[text].append(tuple(credit))
+        for row in self.session.table("merge:stored", **self.fragments).to_pylist():
+            self.stored[self.key(row)].append(row)
+            own = dict(self.resolved(row))
+            key, alias = self.key(own), self.key(row)
+            for fields, source, rank, as_of in self.credits.get(key_text(alias), ()):
+                values = {name: own.pop(name) for name in fields if name in own}
+                values.setdefault("start_date", row.get("start_date"))  # names its stint
+                self.offers[key].append(_Offer(values, rank, as_of, source, alias=alias))
+            self.offers[key].append(_Offer(own, USER, None, None, alias=alias))
+
+    def stints(self, offers: list[_Offer]) -> list[list[_Offer]]:
+        """Service splits where one source gives a seat two start dates, as for a new party."""
+        starts: dict[Any, set[date]] = defaultdict(set)
+        for offer in offers:
+            if start := offer.values.get("start_date"):
+                starts[offer.part, offer.alias].add(start)
+        if all(len(dates) < 2 for dates in starts.values()):
+            return [offers]
+        days = sorted(set().union(*starts.values()))
+        return [[o for o in offers if o.values.get("start_date") in (day, None)] for day in days]
+
+    def settle(self, key: Key, offers: list[_Offer]) -> tuple[Row, list[tuple[Any, ...]]]:
+        """One row from all that is said of it, and who supplied its values."""
+        if len(offers) > 1:
+            offers = sorted(offers, key=self._precedence)
+        row: Row = dict(zip(self.columns, key, strict=True))
+        owners: dict[str, _Offer] = {}
+        credits = []
+        for offer in offers:
+            fields = []
+            for name, value in offer.values.items():
+                if value is None:
+                    continue
+                if name not in row:
+                    row[name], owners[name] = value, offer
+                    fields.append(name)
+                elif value != row[name] and name in owners and value == value:  # NaN differs
+                    self._clash(key, name, owners[name], offer)
+            if fields and offer.rank != USER:
+                credits.append((sorted(fields), offer.source, offer.rank, offer.as_of))
+        return row, credits
+
+    def _precedence(self, offer: _Offer) -> tuple[int, int, bool]:
+        newest_wins = self.session.settings.update or offer.rank >= DERIVED
+        day = offer.as_of.toordinal() if offer.as_of else 0
+        return offer.rank, -day, (offer.part is None) == newest_wins
+
+    def _clash(self, key: Key, name: str, kept: _Offer, other: _Offer) -> None:
+        values = (kept.values[name], other.values[name])
+        if other.rank >= WEAK or (kept.rank == other.rank and kept.as_of != other.as_of):
+            return
+        new, old = (other, kept) if other.part else (kept, other)
+        both_users = kept.rank == other.rank == USER and new.part is not None
+        one_file = kept.part is not None and kept.part is other.part and kept.alias == other.alias
+        what = f"{key_text(key)} has {name} {shown(new.values[name])}, but"
+        before = shown(old.values[name])
+        message = None
+        if name == "legislature" and new.part:
+            message = (
+                f"{what} that id is taken in {before}. Give each legislature its own ids: "
+                "--legislature does so for files with no legislature column."
+            )
+        elif old.part and (one_file or both_users):
+            place = old.part.origin * (old.part is not new.part)
+            place = ", ".join(filter(None, [place, old.row and f"row {old.row}"])) or "this file"
+            message = f"{what} {place} has {before}. Keep one of them."
+        elif both_users and not self.session.settings.update:
+            message = f"{what} the database has {before}. {UPDATE_ADVICE}"
+        if message and new.part:
+            self.session.problems.append(Problem(new.part.origin, message, new.row))
+            return
+        kind = "update" if kept.rank == other.rank and kept.part and not other.part else None
+        sources = (kept.source, other.source)
+        self.session.log(kind or "precedence", self.table, key_text(key), name, values, sources)
+
+    def write(self) -> None:
+        rows: list[Row] = []
+        credits: list[tuple[Any, ...]] = []
+        gone = self.stored.keys() - self.offers.keys()
+        recredited = {key_text(key) for key in gone}
+        for key, offers in self.offers.items():
+            new, credit = [], []
+            for stint in self.stints(offers) if self.table == "service" else [offers]:
+                row, supplied = self.settle(key, stint)
+                new.append(row)
+                credit += [entry for entry in supplied if entry not in credit]
+            old = self.stored.get(key)
+            if not old or not _same(old, new):
+                rows += new
+                self.session.counts["changed" if old else "added", self.table] += len(new)
+                if old:
+                    gone.add(key)
+            if credit or old:
+                text = key_text(key)
+                if credit != self.credits.get(text, []):
+                    recredited.add(text)
+                    credits += [(self.table, text, *entry) for entry in credit]
+        self.session.counts["merged", self.table] += len(self.stored.keys() - self.offers.keys())
+        if gone:
+            self.session.give_rows("keys", self.columns, gone)
+            self.session.run("merge:delete", **self.fragments)
+        if rows:
+            self.session.append(self.table, pa.Table.from_pylist(rows, self.schema))
+        replace_credits(self.session, self.table, recredited, credits)
+
+
+def _same(old: list[Row], new: list[Row]) -> bool:
+    def filled(row: Mapping[str, Any]) -> Row:
+        return {name: v for name, v in row.items() if v is not None and v == v}
+
+    kept = [filled(row) for row in old]
+    return len(old) == len(new) and all(filled(row) in kept for row in new)
+
+
+def replace_credits(
+    session: Session, table: str, keys: set[str], credits: Sequence[tuple[Any, ...]]
+) -> None:
+    """Put `credits`, whole rows of `provenance`, in place of those for `keys`."""
+    if keys:
+        session.give_rows("row_keys", ["row_key"], ([key] for key in keys))
+        session.run("merge:forget", name=sql.literal(table))
+    if credits:
+        session.append("provenance", session.rows_for("provenance", credits))
+
+
+def merge(session: Session, table: str, parts: Sequence[Part]) -> None:
+    """Bring `table` up to date with `parts`, and with the ids in `import_renames`."""
+    if session.people or session.rolls or any(table in part.claims for part in parts):
+        step = _Merge(session, table)
+        step.gather(parts)
+        step.write()

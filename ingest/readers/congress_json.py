@@ -1,0 +1,104 @@
+"""Votes, bills and text versions as the unitedstates/congress scrapers write them."""
+
+from typing import Any
+
+from legisdb.ingest import congress
+from legisdb.ingest.dates import parse_date
+from legisdb.ingest.files import Source
+from legisdb.ingest.markup import json_has, parse_json
+from legisdb.ingest.part import Format, Member, Part
+from legisdb.ingest.roll import Members, add_roll, add_tie_break
+
+
+def _recognise(source: Source) -> bool:
+    marks = [("vote_id", "chamber"), ("category", "chamber", "congress"), ("bill_version_id",)]
+    marks += [("actions", "acted_at"), ("bill_id", "bill_type", "congress")]
+    theirs = any(json_has(source, *keys) for keys in marks)
+    return theirs and not json_has(source, "roll_call_id") and source.opening.startswith("{")
+
+
+def _companions(source: Source) -> list[Source]:
+    if not json_has(source, "bill_version_id"):
+        return []
+    texts = ("document.xml", "document.html", "document.txt")
+    return [other for other in source.beside() if other.name.name in texts]
+
+
+def read(source: Source, part: Part) -> None:
+    data = parse_json(source)
+    if "bill_version_id" in data:
+        if _companions(source):
+            version, day = data["version_code"], parse_date(data["issued_on"])
+            part.add("documents", doc_id=data["bill_version_id"], version=version, date=day)
+        else:
+            part.skipped = "describes a version of a bill, whose text is not beside it"
+    elif "amendment_id" in data:
+        part.skipped = "describes an amendment, for which there is no table"
+    elif "bill_id" in data:
+        _bill(data, part)
+    else:
+        _vote(data, part)
+
+
+def _vote(data: dict[str, Any], part: Part) -> None:
+    term, chamber = int(data["congress"]), congress.CHAMBERS[data["chamber"]]
+    day = parse_date(data["date"])
+    rollcall = congress.rollcall_row(chamber, data["number"], term, data["session"], day)
+    people, labels = [], []
+    for label, voters in data["votes"].items():
+        for voter in voters:
+            if voter == "VP":
+                add_tie_break(part, rollcall["rollcall_id"], label)
+                continue
+            name = " ".join(filter(None, (voter.get("first_name"), voter.get("last_name"))))
+            state = None if voter.get("state") == "XX" else voter.get("state")
+            about = (name or voter.get("display_name"), voter.get("party"), state)
+            people.append(Member(congress.person(voter.get("id")), *about))
+            labels.append(label)
+    if bill := data.get("bill"):
+        name = f"{bill['type']}{bill['number']}"
+        rollcall["bill_id"] = congress.add_bill(part, name, int(bill.get("congress", term)))
+    question = congress.spelled_out(data.get("type"), data.get("question")) or data.get("question")
+    rollcall |= congress.category(question) | {
+        "question": question,
+        "requires": congress.majority(data.get("requires")),
+        "result": data.get("result"),
+        "description": data.get("subject"),
+    }
+    add_roll(part, rollcall, Members(people), labels)
+
+
+def _bill(data: dict[str, Any], part: Part) -> None:
+    introduced = parse_date(data["introduced_at"]) if data.get("introduced_at") else None
+    bill = congress.add_described_bill(
+        part,
+        f"{data['bill_type']}{data['number']}",
+        int(data["congress"]),
+        title=data.get("official_title") or data.get("short_title"),
+        introduced=introduced,
+        subject=data.get("subjects_top_term"),
+    )
+    backers = [("cosponsor", backer) for backer in data.get("cosponsors") or ()]
+    sponsors = {}
+    for role, backer in [*backers, ("sponsor", data.get("sponsor") or {})]:
+        ids = [(scheme, backer.get(f"{scheme}_id")) for scheme in ("bioguide", "thomas")]
+        if person := next((f"{scheme}:{value}" for scheme, value in ids if value), None):
+            last, _, first = (backer.get("name") or "").partition(", ")
+            name = f"{first} {last}".strip() or None
+            part.add("legislators", weak=True, legislator_id=person, name=name)
+            part.add_ids(person, ids)
+            joined, left = (backer.get(key) for key in ("sponsored_at", "withdrawn_at"))
+            sponsors[person] = {
+                "role": role,
+                "joined": parse_date(joined)
+                if joined
+                else introduced
+                if role == "sponsor"
+                else None,
+                "withdrawn": parse_date(left) if left else None,
+            }
+    for person, values in sponsors.items():
+        part.add("sponsors", bill_id=bill, legislator_id=person, **values)
+
+
+FORMAT = Format("congress_json", 20, _recognise, read, _companions)

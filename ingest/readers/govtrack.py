@@ -1,0 +1,53 @@
+"""GovTrack's roll calls, whose voters have GovTrack numbers, or bioguide and LIS ids."""
+
+from legisdb.ingest import congress
+from legisdb.ingest.dates import parse_date
+from legisdb.ingest.files import Source
+from legisdb.ingest.markup import field, parse_xml, root_tag
+from legisdb.ingest.part import Format, Member, Part
+from legisdb.ingest.positions import position_of
+from legisdb.ingest.roll import Members, add_roll, add_tie_break
+
+_BILL_TYPES = {
+    "h": "hr",
+    "hr": "hres",
+    "sr": "sres",
+    "hj": "hjres",
+    "sj": "sjres",
+    "hc": "hconres",
+    "sc": "sconres",
+}
+_KEYS = {"+": "Yea", "-": "Nay", "P": "Present", "0": "Not Voting"}
+
+
+def read(source: Source, part: Part) -> None:
+    root = parse_xml(source)
+    about = root.attrib
+    term, day = int(about["session"]), parse_date(about["datetime"])
+    chamber = congress.CHAMBERS[about["where"][:1]]
+    rollcall = congress.rollcall_row(chamber, about["roll"], term, about["year"], day)
+    totals = [int(n) if (n := about.get(key)) else None for key in ("aye", "nay", "present", "nv")]
+    people, labels = [], []
+    for voter in root.iterfind("voter"):
+        label = voter.get("value") or _KEYS.get(voter.attrib["vote"], voter.attrib["vote"])
+        if voter.get("VP"):
+            add_tie_break(part, rollcall["rollcall_id"], label)
+            side = position_of(label) or 0
+            totals[side] = (stated := totals[side]) and stated - 1  # GovTrack counts it
+        else:
+            people.append(Member(congress.person(voter.get("id")), state=voter.get("state")))
+            labels.append(label)
+    if (bill := root.find("bill")) is not None:
+        kind = bill.attrib["type"]
+        name = _BILL_TYPES.get(kind, kind) + bill.attrib["number"]
+        rollcall["bill_id"] = congress.add_bill(part, name, int(bill.get("session", term)))
+    question = congress.spelled_out(field(root, "type"), field(root, "question"))
+    rollcall |= congress.category(question) | {
+        "question": question,
+        "requires": congress.majority(field(root, "required")),
+        "result": field(root, "result"),
+    }
+    add_roll(part, rollcall, Members(people), labels, totals)
+
+
+FORMAT = Format("govtrack_xml", 30, lambda source: root_tag(source) == "roll", read)

@@ -1,0 +1,113 @@
+"""The congress-legislators project's people, as YAML, JSON or CSV: the crosswalk between ids."""
+
+import re
+from datetime import date, timedelta
+from typing import Any
+
+from legisdb.ingest import congress
+from legisdb.ingest.dates import parse_date
+from legisdb.ingest.files import Source
+from legisdb.ingest.markup import json_has, parse_json, parse_yaml
+from legisdb.ingest.part import Format, Part
+from legisdb.ingest.tabular import find_header, open_table
+
+_HEADER = ("bioguide_id", "govtrack_id", "last_name")
+_SCHEMES = ("lis", "govtrack", "icpsr", "thomas", "opensecrets", "votesmart", "cspan", "wikidata")
+_CHAMBERS = {"rep": "house", "sen": "senate"}
+_OVERRUN = timedelta(4)  # a term's stated end may fall a day or two into the next Congress
+
+
+def _is_yaml(source: Source) -> bool:
+    listed = re.match(r"(---\s+|#.*\s+)*- (id|name|bio|terms):", source.opening)
+    return bool(listed) and bool(
+        re.search(rb"(bioguide|govtrack):", source.head().replace(b"\0", b""))
+    )
+
+
+def _is_json(source: Source) -> bool:
+    return source.opening.startswith("[") and json_has(source, "id", "bioguide", "name")
+
+
+def _recognise(source: Source) -> bool:
+    if _is_yaml(source) or _is_json(source):
+        return True
+    found = find_header(source, _HEADER)
+    return bool(found and "legislator_id" not in found[0].headers[found[1]])
+
+
+def read(source: Source, part: Part) -> None:
+    if not (_is_yaml(source) or _is_json(source)):
+        _table(source, part)
+        return
+    people = parse_json(source) if _is_json(source) else parse_yaml(source)
+    seated = [(p, [t for t in p.get("terms", ()) if t["type"] in _CHAMBERS]) for p in people]
+    starts = [parse_date(term["start"]) for _, terms in seated for term in terms]
+    if not starts:
+        part.skipped = "lists nobody with a term in Congress; Presidents are not legislators"
+        return
+    latest = congress.congress_on(max(starts))
+    for entry, terms in seated:
+        if terms:
+            _person(part, entry, terms, latest)
+
+
+def _person(part: Part, entry: dict[str, Any], terms: list[dict[str, Any]], latest: int) -> None:
+    ids, name = entry["id"], entry["name"]
+    person = f"bioguide:{ids['bioguide']}"
+    known = [(scheme, str(ids[scheme])) for scheme in _SCHEMES if ids.get(scheme)]
+    fec = ids.get("fec") or []
+    part.add_ids(person, known + [("fec", one) for one in ([fec] if isinstance(fec, str) else fec)])
+    part.add(
+        "legislators",
+        as_of=parse_date(terms[-1]["start"]),
+        legislator_id=person,
+        name=name.get("official_full") or f"{name['first']} {name['last']}",
+        party=congress.party(terms[-1].get("party")),
+        state=terms[-1]["state"],
+    )
+    seats: dict[tuple[int, str], dict[str, Any]] = {}
+    for term in terms:
+        start, end = parse_date(term["start"]), parse_date(term["end"])
+        first = congress.congress_on(start)
+        last = max(first, congress.congress_on(max(end - _OVERRUN, start)))
+        # A senator's term runs on into Congresses that have not met.
+        for number in range(first, min(last, latest) + 1):
+            since = max(start, congress.first_day(number))
+            until = min(end, congress.first_day(number + 1))
+            seat = seats.setdefault((number, _CHAMBERS[term["type"]]), {"start_date": since})
+            district = term.get("district")
+            seat |= {
+                "party": congress.party(_party(term, since, until)),
+                "state": term["state"],
+                "district": None if district is None else str(district),
+                "end_date": until,
+            }
+    for (number, chamber), seat in seats.items():
+        where = {"legislature": "us", "session": str(number), "chamber": chamber}
+        part.add("service", legislator_id=person, **where, **seat)  # type: ignore[arg-type]
+
+
+def _party(term: dict[str, Any], since: date, until: date) -> str | None:
+    """The party to which the member belonged for longest between these days."""
+
+    def overlap(span: dict[str, Any]) -> timedelta:
+        return min(parse_date(span["end"]), until) - max(parse_date(span["start"]), since)
+
+    return max(term.get("party_affiliations") or [term], key=overlap).get("party")
+
+
+def _table(source: Source, part: Part) -> None:
+    texts = ["first_name", "last_name", "full_name", "party", "state", "fec_ids"]
+    kinds = dict.fromkeys([*texts, *(f"{scheme}_id" for scheme in _SCHEMES)], "VARCHAR")
+    records = open_table(source, _HEADER).records(bioguide_id="VARCHAR!", **kinds)
+    for row, bioguide, first, last, full, party, state, fec, *outside in records:
+        person = f"bioguide:{bioguide}"
+        ids = dict(zip(_SCHEMES, outside, strict=True))
+        ids["thomas"] = ids["thomas"] and ids["thomas"].zfill(5)  # a spreadsheet drops the zeros
+        part.add_ids(person, [*ids.items(), *(("fec", one) for one in (fec or "").split(","))])
+        name = full or " ".join(filter(None, (first, last))) or None
+        about = {"name": name, "party": congress.party(party), "state": state}
+        part.add("legislators", row=row, legislator_id=person, **about)  # type: ignore[arg-type]
+
+
+FORMAT = Format("congress_legislators", 5, _recognise, read)

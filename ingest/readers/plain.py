@@ -1,0 +1,212 @@
+"""The plain tables as a user keeps them: CSV, TSV, Parquet, a workbook or a data frame."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from legisdb import sql
+from legisdb.ingest import cells
+from legisdb.ingest.dataset import spread
+from legisdb.ingest.files import Source
+from legisdb.ingest.part import USER, Ballots, Claim, Format, Part
+from legisdb.ingest.positions import position_of
+from legisdb.ingest.problems import refusal
+from legisdb.ingest.settings import PLAIN_TABLES, Settings
+from legisdb.ingest.sheets import Sheet, sheets_of
+from legisdb.ingest.tabular import Coded, Table, used_only
+
+_DATES = ("date", "start_date", "end_date", "introduced", "joined", "withdrawn")
+_TYPES = dict.fromkeys(_DATES, "DATE") | {"is_passage": "BOOLEAN"}
+_BLANK = frozenset(["na", "n/a", "#n/a", "nan", "null", "<na>"])
+_ROLES = {"sponsor": "sponsor", "primary": "sponsor", "cosponsor": "cosponsor"}
+# One long sheet of votes often describes the member and the roll call on every row.
+_LIFTED = {"legislators": "legislator_id", "rollcalls": "rollcall_id"}
+
+
+def _role(text: str) -> str:
+    if role := _ROLES.get(re.sub(r"[- ]", "", cells.keyword(text))):
+        return role
+    raise ValueError("is neither sponsor nor cosponsor")
+
+
+def _requires(text: str) -> str:
+    if re.fullmatch(r"\d+ ?/ ?\d+|[^\W\d]+( [^\W\d]+)*", text):
+        return re.sub(" ?/ ?", "/", text)
+    if re.fullmatch(r"0?[.,]\d+", text):
+        share = Fraction(text.replace(",", "."))
+        if abs(share.limit_denominator(10) - share) < Fraction(1, 200):
+            return str(share.limit_denominator(10))
+    raise ValueError("is not a fraction such as 2/3. A spreadsheet turns those into dates")
+
+
+_PARSERS = {"role": _role, "requires": _requires, "chamber": str.lower, "scheme": str.lower}
+
+
+def values_of(table: Table, name: str, needed: bool = False) -> Coded:
+    """One of the plain tables' columns."""
+    if name in _TYPES or name == "text":
+        return table.column(name, _TYPES.get(name, "VARCHAR"), needed)
+    blank = () if needed or table.sheet.typed or name == "name" else _BLANK
+    if name in _PARSERS:
+        return table.parse(name, lambda _: _PARSERS[name], blank, needed)
+    return table.parse(name, table.text_parser(name), blank, needed)
+
+
+def position_parser(settings: Settings, words: bool = True) -> cells.Parser:
+    def parse(text: str) -> int:
+        code = settings.coding.get(cells.keyword(text), position_of(text) if words else None)
+        if code is None:
+            raise ValueError(
+                "is not yea, nay, present or absent. Say what it means, as in --coding "
+                f"absent={text[:20]}; --coding skip={text[:20]} leaves it out"
+            )
+        return code
+
+    return parse
+
+
+def _named_for(*names: str) -> tuple[str | None, bool]:
+    """The table that a name such as `votes` or `s109_votes` points to, and whether exactly."""
+    plain = [cells.column_name(name).replace("roll_calls", "rollcalls") for name in names]
+    for name in plain:
+        if name in PLAIN_TABLES:
+            return name, True
+    words = (
+        t for name in plain for t in PLAIN_TABLES if re.search(rf"(^|[\W_]){t}($|[\W_])", name)
+    )
+    return next(words, None), False
+
+
+def _header(sheet: Sheet, table: str, settings: Settings) -> int | None:
+    needed = set(PLAIN_TABLES[table])
+    needed -= {name for name in ("session", "chamber") if getattr(settings, name)}
+    rows = (i for i, row in enumerate(sheet.headers) if needed <= set(settings.rename(row, table)))
+    return next(rows, None)
+
+
+def identify(sheet: Sheet, settings: Settings, *names: str) -> str | None:
+    """Which plain table a sheet is: as the user says, or by its name, or else by its columns."""
+    if settings.table:
+        return settings.table if settings.table in PLAIN_TABLES else None
+    named, exactly = _named_for(*names)
+    if named and _header(sheet, named, settings) is not None:
+        return named
+    for table, needed in PLAIN_TABLES.items():
+        if (header := _header(sheet, table, settings)) is not None:
+            columns = set(filter(None, settings.rename(sheet.headers[header], table)))
+            known = columns.intersection(sql.tables()[table])
+            # An id with a column or two may be anything, such as a list of folds.
+            certain = table in ("votes", "documents", "legislator_ids", "service")
+            if certain or (len(known) > len(needed) and 2 * len(known) >= len(columns)):
+                return table if table == "votes" or not exactly else named
+    return named if exactly else None
+
+
+def tables_in(source: Source, settings: Settings) -> list[tuple[Sheet, str | None]]:
+    sheets = sheets_of(source)
+    stem = [source.name.stem] * (len(sheets) == 1)
+    return [(sheet, identify(sheet, settings, sheet.name, *stem)) for sheet in sheets]
+
+
+def read_sheet(sheet: Sheet, name: str, part: Part) -> None:
+    settings = part.settings
+    header = _header(sheet, name, settings)
+    if header is None:
+        needed = PLAIN_TABLES[name]
+        seen = settings.rename(sheet.headers[sheet.likely_header], name) if sheet.head else []
+        missing = next((column for column in needed if column not in seen), needed[0])
+        raise refusal(
+            sheet.origin,
+            f"the table {name} needs the columns {', '.join(needed)}, and this has "
+            f"{sheet.describe()}. Rename yours, or map it with --column {missing}=YOURS.",
+        )
+    names = settings.rename(sheet.headers[header], name)
+    table = Table(sheet, header, names, date_order=settings.date_order)
+    table.refuse_totals()
+    if name == "votes":
+        _votes(table, part)
+    else:
+        add_rows(table, name, table.names, np.arange(len(table)), part)
+        part.supplies.add(name)
+    part.problems += table.problems
+    part.notes.append(f"{name}: {len(table):,} rows")
+
+
+def add_rows(table: Table, name: str, columns: Sequence[str], rows: np.ndarray, part: Part) -> None:
+    """Claim these rows and columns of `table` for the plain table `name`."""
+    needed = [column for column in PLAIN_TABLES[name] if column in columns and column != "text"]
+    lists: list[list[Any]] = []
+    for column in columns:
+        if column in sql.tables()[name]:
+            values, codes = values_of(table, column, column in needed)
+            lists.append(Coded(values, codes[rows]).tolist())
+        else:
+            array = table.array(column)
+            part.extra_types[name, column] = array.type
+            lists.append(array.take(rows).to_pylist())
+    claims = part.claims.setdefault(name, [])
+    for row, *cells_ in zip(table.rows[rows].tolist(), *lists, strict=True):
+        values = dict(zip(columns, cells_, strict=True))
+        if all(map(values.get, needed)):
+            claims.append(Claim(values, USER, None, row))
+
+
+def _lift(table: Table, ids: dict[str, Coded], part: Part) -> set[str]:
+    """Move to the parent tables those of their columns that are the same on every vote."""
+    lifted: set[str] = set()
+    for parent, key in _LIFTED.items():
+        candidates = [c for c in sql.tables()[parent] if c in table and c != key]
+        if candidates:
+            first = np.unique(ids[key].codes, return_index=True)[1]
+            steady = [
+                column
+                for column in candidates
+                if ((codes := table.raw(column).codes) == codes[first][ids[key].codes]).all()
+            ]
+            add_rows(table, parent, [key, *steady], first, part)
+            lifted.update(steady)
+    return lifted
+
+
+def _votes(table: Table, part: Part) -> None:
+    ids = {key: values_of(table, key, needed=True) for key in _LIFTED.values()}
+    parser = position_parser(part.settings)
+    column = table.parse("position", lambda _: parser, needed="" not in part.settings.coding)
+    positions = spread(column.map(lambda c: part.settings.coding.get("") if c is None else c))
+    own = set(PLAIN_TABLES["votes"]) | _lift(table, ids, part)
+    extras = pa.table({name: table.array(name) for name in table.names if name not in own})
+    part.extra_types |= {("votes", field.name): field.type for field in extras.schema}
+    keep = positions >= 0
+    for coded in ids.values():
+        keep[coded.where(lambda name: name is None)] = False
+    rows = table.rows
+    if not keep.all():
+        ids = {key: used_only(Coded(c.values, c.codes[keep])) for key, c in ids.items()}
+        positions, rows = positions[keep], rows[keep]
+        extras = extras.filter(keep) if extras.num_columns else extras
+    block = (ids["rollcall_id"], ids["legislator_id"], positions, USER, rows)
+    part.ballots.append(Ballots(*block, extras if extras.num_columns else None))
+
+
+def _recognise(source: Source) -> bool:
+    settings = source.space.settings
+    found = tables_in(source, settings)
+    if source.suffix in (".txt", "") or (settings.coding and not settings.table):
+        # A name alone does not make prose, or a matrix, one of the tables.
+        return any(name and _header(sheet, name, settings) is not None for sheet, name in found)
+    return any(name for _, name in found)
+
+
+def read(source: Source, part: Part) -> None:
+    for sheet, name in tables_in(source, part.settings):
+        if name:
+            read_sheet(sheet, name, part.for_sheet(sheet.origin))
+        else:
+            part.notes.append(f"sheet {sheet.name} skipped: none of the plain tables")
+
+
+FORMAT = Format("table", USER, _recognise, read)

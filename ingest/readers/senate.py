@@ -1,0 +1,54 @@
+"""Roll calls as the Senate publishes them."""
+
+from lxml import etree
+
+from legisdb.ingest import congress
+from legisdb.ingest.dates import parse_date
+from legisdb.ingest.files import Source
+from legisdb.ingest.markup import field, needed, parse_xml, root_tag
+from legisdb.ingest.part import Format, Member, Part
+from legisdb.ingest.roll import Members, add_roll, add_tie_break
+
+
+def _member(element: etree._Element) -> Member:
+    name = " ".join(filter(None, (field(element, "first_name"), field(element, "last_name"))))
+    person = congress.person(field(element, "lis_member_id"))
+    return Member(person, name or None, field(element, "party"), field(element, "state"))
+
+
+def _members(source: Source, roll: etree._Element) -> Members:
+    ids = roll.xpath("*/lis_member_id/text() | */party/text()", smart_strings=False)
+    key = (__name__, " ".join(ids) if len(ids) == 2 * len(roll) else source)
+    return source.space.once(key, lambda: Members(map(_member, roll)))
+
+
+def read(source: Source, part: Part) -> None:
+    root = parse_xml(source)
+    roll = root.find("members")
+    if roll is None:
+        raise KeyError("members")
+    term = int(needed(root, "congress"))
+    year = congress.first_year(term) + int(needed(root, "session")) - 1
+    day = parse_date(needed(root, "vote_date"))
+    question, title = field(root, "question"), field(root, "vote_title")
+    amended = field(root, "amendment/amendment_to_document_number")
+    bill = congress.add_bill(part, amended, term) or congress.add_bill(
+        part, field(root, "document/document_name"), term, field(root, "document/document_title")
+    )
+    rollcall = congress.rollcall_row("senate", needed(root, "vote_number"), term, year, day) | {
+        "bill_id": bill,
+        "question": congress.spelled_out(question, title),
+        "requires": congress.majority(field(root, "majority_requirement")),
+        "result": field(root, "vote_result"),
+        "description": title,
+    }
+    rollcall |= congress.category(rollcall["question"])
+    names = ("yeas", "nays", "present", "absent") if root.find("count") is not None else ()
+    totals = [int(field(root, f"count/{name}") or 0) for name in names]
+    labels = roll.xpath("*/vote_cast/text()", smart_strings=False)
+    add_roll(part, rollcall, _members(source, roll), labels, totals)
+    if tie_break := field(root, "tie_breaker/tie_breaker_vote"):
+        add_tie_break(part, rollcall["rollcall_id"], tie_break)
+
+
+FORMAT = Format("senate_xml", 10, lambda source: root_tag(source) == "roll_call_vote", read)

@@ -1,0 +1,112 @@
+"""One attempt to write a batch: the cursor, and what the loader's steps tell each other."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from legisdb import sql
+from legisdb.ingest.part import Part
+from legisdb.ingest.problems import Problem, RefusalError
+from legisdb.ingest.settings import Settings
+
+UPDATE_ADVICE = "To take the correction, import with --update."
+
+
+class Session:
+    """Queries are sections of `sql/queries/ingest/`. The caller holds the transaction."""
+
+    def __init__(self, cursor: duckdb.DuckDBPyConnection, settings: Settings) -> None:
+        self.cursor = cursor
+        self.settings = settings
+        self.problems: list[Problem] = []
+        self.source_ids: dict[Part, int] = {}
+        self.origins: dict[int, str] = {}
+        self.people: dict[str, str] = {}  # ids that stand for another, each with that other
+        self.rolls: dict[str, str] = {}
+        self.counts: Counter[tuple[str, str]] = Counter()  # by (added, changed or stubs; table)
+        self.doubts: list[tuple[str, str]] = []
+        self.logged: list[tuple[Any, ...]] = []
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """On Ctrl-C, stop the running query too: a rollback would wait for it."""
+        try:
+            yield
+        except (KeyboardInterrupt, RuntimeError, duckdb.InterruptException) as error:
+            if isinstance(error, RuntimeError) and "interrupted" not in str(error):
+                raise
+            self.cursor.interrupt()
+            raise KeyboardInterrupt from None
+
+    def run(self, query: str, /, **fragments: str) -> list[tuple[Any, ...]]:
+        return self.cursor.execute(sql.query(f"ingest/{query}", **fragments)).fetchall()
+
+    def count(self, query: str, /, **fragments: str) -> int:
+        return self.run(query, **fragments)[0][0]
+
+    def table(self, query: str, /, **fragments: str) -> pa.Table:
+        return self.cursor.sql(sql.query(f"ingest/{query}", **fragments)).to_arrow_table()
+
+    def give(self, view: str, table: pa.Table) -> None:
+        """Let queries read `table` as `import_<view>`."""
+        self.cursor.register(f"import_{view}", table)
+
+    def give_rows(self, view: str, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """As `give`, for rows of text."""
+        columns = list(zip(*rows, strict=True)) or [()] * len(names)
+        self.give(view, pa.table([pa.array(c, pa.string()) for c in columns], names=list(names)))
+
+    def schema(self, table: str) -> pa.Schema:
+        return self.table("tables:empty", table=table).schema
+
+    def append(self, table: str, rows: pa.Table) -> None:
+        self.give("rows", rows)
+        self.run("tables:append", table=table)
+
+    def rows_for(self, table: str, rows: Sequence[Sequence[Any]]) -> pa.Table:
+        """Whole rows of one of legisdb's tables, as Arrow."""
+        schema = self.schema(table)
+        schema = pa.schema([schema.field(name) for name in sql.tables()[table]])
+        return pa.table(list(zip(*rows, strict=True)) or [[]] * len(schema), schema=schema)
+
+    def record_sources(self, parts: Sequence[Part]) -> None:
+        stored = {(origin, digest): n for n, origin, digest in self.run("tables:sources")}
+        now = datetime.now(UTC).replace(tzinfo=None)
+        last = max(stored.values(), default=0)
+        new: list[tuple[Any, ...]] = []
+        for part in parts:
+            key = (part.address or part.origin, part.sha256)
+            if key not in stored:
+                stored[key] = last + len(new) + 1
+                new.append((stored[key], key[0], part.format, part.sha256, part.size, now))
+            self.source_ids[part] = stored[key]
+        self.origins = {number: origin for (origin, _), number in stored.items()}
+        self.append("sources", self.rows_for("sources", new))
+
+    def log(
+        self,
+        kind: str,
+        table: str,
+        key: str,
+        field: str | None,
+        values: tuple[Any, Any],
+        sources: tuple[int | None, int | None] = (None, None),
+    ) -> None:
+        """Note a discrepancy. `values` and `sources` give what is kept, then the other."""
+        texts = [None if value is None else str(value)[:200] for value in values]
+        self.logged.append((kind, table, key, field, *texts, *sources))
+
+    def write_log(self) -> None:
+        if self.logged:
+            self.give("rows", self.rows_for("discrepancies", self.logged))
+            self.counts["added", "discrepancies"] += self.count("tables:log")
+            self.logged.clear()
+
+    def check(self) -> None:
+        if self.problems:
+            raise RefusalError(sorted(self.problems, key=lambda p: (p.origin, p.row or 0)))

@@ -1,0 +1,105 @@
+"""Keeps Voteview's roll calls from doubling the official ones while no file ties their numbers.
+
+Each official roll call is matched to the unnumbered one that its states voted most like. The
+match is marked as inferred and Voteview's roll is held, so that a later file can overrule it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from legisdb.ingest.part import Ballots, Part
+from legisdb.ingest.positions import POSITIONS
+from legisdb.ingest.session import Session
+from legisdb.ingest.tabular import Coded, encode
+
+RANK = 70
+_TOLERANCE = 0.04  # of those voting: editions differ in a few cells, and in who has a line
+_SKIPPED = 60  # Voteview leaves out quorum calls, so its numbers fall behind the official ones
+_FAR = 1e6
+
+
+def match(session: Session) -> Part | None:
+    """The ids that matching ties together, as a part to load; their rolls are now held."""
+    if not session.count("unnumbered:any"):
+        return None
+    chambers: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+    for roll in session.table("unnumbered:profiles").to_pylist():
+        chambers[roll["session"], roll["chamber"]].append(roll)
+    part = Part("matched votes", "matched", RANK, session.settings)
+    for rolls in chambers.values():
+        bare = [roll for roll in rolls if roll["bare"]]
+        for official, unnumbered in _pairs([roll for roll in rolls if not roll["bare"]], bare):
+            outside = unnumbered.removeprefix("voteview:")
+            part.add_rollcall_id(official, "voteview", outside, inferred=True)
+    if not part.claims:
+        return None
+    claims = part.claims["rollcall_ids"]
+    session.give_rows("row_keys", ["row_key"], ([claim.values["id"]] for claim in claims))
+    session.run("unnumbered:hold")
+    session.counts["matched", "rollcalls"] += len(claims)
+    return part
+
+
+def _pairs(official: list[dict[str, Any]], bare: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    if not official or not bare:
+        return
+    rolls, split = official + bare, len(official)
+    states = sorted({state for roll in rolls for state in roll["states"] if state})
+    index = {state: i for i, state in enumerate([None, *states])}
+    counts = np.zeros((len(rolls), len(index), 2))
+    for i, roll in enumerate(rolls):
+        counts[i, [index[state] for state in roll["states"]]] = np.c_[roll["yeas"], roll["nays"]]
+    totals, by_state = counts.sum(axis=1), counts.reshape(len(rolls), -1)
+    placed = ~counts[:, 0].any(axis=1)
+    distance = np.where(
+        np.outer(placed[:split], placed[split:]),
+        cdist(by_state[:split], by_state[split:], "cityblock"),
+        cdist(totals[:split], totals[split:], "cityblock"),
+    )
+    numbers = np.array([roll["number"] or 0 for roll in rolls])
+    lag = numbers[:split, None] - numbers[split:]
+    first_year = np.array([[bool(roll["first_year"])] for roll in official])
+    days = np.array([roll["date"].toordinal() if roll["date"] else np.nan for roll in rolls])
+    possible = distance <= np.maximum(2, _TOLERANCE * totals[:split].sum(axis=1, keepdims=True))
+    possible &= ~(abs(days[:split, None] - days[split:]) > 1)
+    possible &= ~first_year | ((lag >= 0) & (lag <= _SKIPPED))
+    # Among rolls that look alike, such as two on party lines, the order of voting decides.
+    expected = np.where(first_year, 0, -len(bare) / 2)
+    cost = np.where(possible, distance + ((lag - expected) / 1e4) ** 2, _FAR)
+    for i, j in zip(*linear_sum_assignment(cost), strict=True):
+        if possible[i, j]:
+            yield official[i]["rollcall_id"], bare[j]["rollcall_id"]
+
+
+def release(session: Session, parts: Sequence[Part]) -> Part | None:
+    """Undo the matches that `parts` settle or contradict, and return their rolls to be loaded."""
+    stated = [
+        (claim.values["id"], claim.values["rollcall_id"])
+        for part in parts
+        for claim in part.claims.get("rollcall_ids", ())
+        if claim.values["scheme"] == "voteview" and not claim.values["inferred"]
+    ]
+    if not stated or not session.count("tables:size", table="held_votes"):
+        return None
+    session.give_rows("rows", ["id", "rollcall_id"], stated)
+    session.run("unnumbered:overruled")
+    held = session.table("unnumbered:held")
+    session.run("unnumbered:release")
+    if not len(held):
+        return None
+    part = Part("held votes", "matched", RANK, session.settings)
+    rollcalls: Coded = encode(held["voteview_id"]).map(lambda name: f"voteview:{name}")
+    positions = np.array(encode(held["position"]).map(POSITIONS.index).tolist(), np.int8)
+    part.ballots.append(Ballots(rollcalls, encode(held["legislator_id"]), positions, RANK))
+    for name in rollcalls.values:
+        outside = name.removeprefix("voteview:")
+        chamber = "house" if outside[0] == "H" else "senate"
+        congress = outside[1:].partition("-")[0]
+        part.add("rollcalls", rollcall_id=name, legislature="us", session=congress, chamber=chamber)
+    return part

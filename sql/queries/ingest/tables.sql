@@ -1,0 +1,65 @@
+-- name: empty
+FROM {table} LIMIT 0;
+
+-- name: size
+SELECT count(*) FROM {table};
+
+-- name: ids
+SELECT {id} FROM {table};
+
+-- name: exists
+SELECT count(*) FROM duckdb_tables()
+WHERE database_name = current_database() AND table_name = {name};
+
+-- name: append
+INSERT INTO {table} BY NAME FROM import_rows;
+
+-- name: type
+DESCRIBE FROM import_rows;
+
+-- name: widen
+ALTER TABLE {table} ADD COLUMN {column} {type};
+
+-- name: sources
+SELECT source_id, origin, sha256 FROM sources;
+
+-- name: log
+-- A disagreement is logged once, however often its files are imported.
+INSERT INTO discrepancies BY NAME
+SELECT DISTINCT ON (new.table_name, new.row_key, new.field, new.kept, new.other) new.*
+FROM import_rows AS new
+ANTI JOIN discrepancies AS old
+    ON (old.table_name, old.row_key) = (new.table_name, new.row_key)
+    AND old.field IS NOT DISTINCT FROM new.field
+    AND old.kept IS NOT DISTINCT FROM new.kept
+    AND old.other IS NOT DISTINCT FROM new.other
+ORDER BY new.table_name, new.row_key, new.field, new.kept, new.other, new.other_source;
+
+-- name: drop_unused_unidentified
+-- A voter with no id exists only in one roll, and goes when a better source replaces it.
+CREATE OR REPLACE TEMP TABLE import_unused AS
+SELECT legislator_id FROM legislators
+WHERE starts_with(legislator_id, 'unidentified:')
+    AND legislator_id NOT IN (SELECT legislator_id FROM votes)
+    AND legislator_id NOT IN (SELECT coalesce(legislator_id, '') FROM other_positions);
+DELETE FROM legislators WHERE legislator_id IN (FROM import_unused);
+DELETE FROM provenance WHERE table_name = 'legislators' AND row_key IN (FROM import_unused);
+
+-- name: models
+SELECT count(*), count(*) FILTER (stale) FROM models;
+
+-- name: provisional
+SELECT count(*) FROM legislators
+WHERE regexp_matches(legislator_id, '^(lis|govtrack|icpsr|thomas):');
+
+-- name: tally_example
+SELECT rollcall_id, format, stated, position, counted
+FROM import_new_differences ORDER BY ALL LIMIT 1;
+
+-- name: two_publishers
+-- LegiScan and Open States share no ids, so their accounts of one day cannot be joined.
+SELECT DISTINCT legislature FROM rollcalls
+GROUP BY legislature, date
+HAVING bool_or(starts_with(rollcall_id, 'legiscan:')) AND bool_or(starts_with(rollcall_id, 'ocd-'))
+    AND date IS NOT NULL
+ORDER BY legislature;
