@@ -38,9 +38,12 @@ def open_store(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
 
 
 def _install(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    from legisdb import functions  # it lists the verbs, which import this module
+
     connection.begin()
     for statement in sql.installation():
         connection.execute(statement)
+    functions.install(connection)
     connection.execute(sql.query("store:stamp"), {"version": FORMAT_VERSION})
     return connection.commit()
 

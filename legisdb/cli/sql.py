@@ -1,17 +1,94 @@
 """`legisdb sql`."""
 
+import glob
+import sys
+from contextlib import closing
+from pathlib import Path
+
 import click
 
-import legisdb
+from legisdb import destination
 from legisdb.cli._options import database_argument
-from legisdb.cli._output import output_options, write
+from legisdb.cli._output import output_options
+from legisdb.cli._session import Session
+from legisdb.cli._statements import Statement, split
+from legisdb.errors import InputError
 
 
 @click.command("sql")
 @database_argument
-@click.argument("query")
+@click.argument("query", required=False)
+@click.option(
+    "-f",
+    "--file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Run the statements in this file.",
+)
+@click.option("--read-only", is_flag=True, help="Refuse any statement that writes.")
 @output_options
-def command(database: str, query: str, format_: str | None, output: str | None) -> None:
-    """Run SQL, legisdb's own functions included."""
-    with legisdb.connect(database) as db:
-        write(db.sql(query), format_, output)
+def command(
+    database: str,
+    query: str | None,
+    file: Path | None,
+    read_only: bool,
+    format_: str | None,
+    output: str | None,
+) -> None:
+    """Run SQL, legisdb's own functions included.
+
+    The SQL is QUERY, a .sql file, or standard input. With none of these, a shell opens.
+
+    \b
+        legisdb sql demo.duckdb "FROM legislator_scores" -o scores.xlsx
+    """
+    if query is not None and file:
+        raise click.UsageError("Give QUERY or --file, not both.")
+    if query is None and not file and sys.stdin.isatty():
+        if output:
+            raise click.UsageError("--output needs a QUERY. In the shell, use .once FILE.")
+        from legisdb.cli._shell import Shell
+
+        with closing(Session(database, False, read_only)) as session:
+            Shell(session, format_).run()
+        return
+    statements = split(_text(query, file))
+    if not statements:
+        raise InputError('There is no SQL to run. Try: legisdb sql DB "FROM legisdb_functions"')
+    if output:
+        check_inputs(output, statements)
+    writes = any(statement.writes for statement in statements)
+    with closing(Session(database, writes, read_only)) as session:
+        session.run(statements, format_, output)
+
+
+def check_inputs(output: str, statements: list[Statement]) -> None:
+    """Refuse an output file that the statements read, by name or by pattern."""
+    if Path(output).is_file():
+        names = {name for statement in statements for name in statement.names if "." in name}
+        patterns = (name for name in names if "*" in name and len(name) < 255)
+        matched = {path for p in patterns for path in glob.glob(p, recursive=True)}  # noqa: PTH207
+        destination.check(output, (name for name in names | matched if name.strip("./")))
+
+
+def read_script(file: Path) -> str:
+    """The text of a file of SQL."""
+    return _decoded(file.read_bytes(), str(file))
+
+
+def _decoded(data: bytes, source: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{source} is not UTF-8 at byte {error.start}. Save it as UTF-8."
+        ) from None
+
+
+def _text(query: str | None, file: Path | None) -> str:
+    if query and query.lower().endswith(".sql") and destination.is_among(query, [query]):
+        file = Path(query)
+    if file:
+        return read_script(file)
+    if query is None or query == "-":
+        return _decoded(sys.stdin.buffer.read(), "Standard input")
+    return query

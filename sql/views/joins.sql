@@ -1,0 +1,104 @@
+-- One row for each ideal point, with the member's name, party and outside ids. Party, state and
+-- chamber are those of their latest seat among the sessions fitted. ids holds every known id by
+-- scheme, as in ids['fec'].
+CREATE VIEW legislator_scores AS
+WITH by_scheme AS (
+    SELECT legislator_id, scheme, list(DISTINCT id ORDER BY id) AS ids
+    FROM legislator_ids
+    GROUP BY legislator_id, scheme
+),
+
+outside AS (
+    SELECT legislator_id, map(list(scheme ORDER BY scheme), list(ids ORDER BY scheme)) AS ids
+    FROM by_scheme
+    GROUP BY legislator_id
+),
+
+covered AS (
+    SELECT p.model, r.legislature, r.session, r.chamber, max(r.date) AS latest
+    FROM rollcall_params AS p
+    JOIN rollcalls AS r USING (rollcall_id)
+    GROUP BY p.model, r.legislature, r.session, r.chamber
+),
+
+held AS (
+    SELECT
+        p.model, p.legislator_id, p.session,
+        arg_max(
+            { 'party': s.party, 'state': s.state, 'district': s.district, 'chamber': s.chamber },
+            (
+                coalesce(c.latest, '0001-01-01'), length(s.session), s.session,
+                coalesce(s.start_date, '0001-01-01'), s.chamber, s.party
+            )
+        ) AS seat
+    FROM ideal_points AS p
+    JOIN service AS s ON p.legislator_id = s.legislator_id AND coalesce(p.session = s.session, true)
+    JOIN covered AS c
+        ON p.model = c.model AND s.session = c.session AND s.chamber = c.chamber
+        AND s.legislature IS NOT DISTINCT FROM c.legislature
+    WHERE p.dim = 1
+    GROUP BY p.model, p.legislator_id, p.session
+)
+
+SELECT
+    p.model, p.legislator_id, l.name,
+    coalesce(h.seat.party, l.party) AS party,
+    coalesce(h.seat.state, l.state) AS state,
+    h.seat.district AS district,
+    h.seat.chamber AS chamber,
+    p.session, p.dim, p.estimate, p.se, p.ci_low, p.ci_high, p.n_votes, l.bioguide_id, l.icpsr_id,
+    o.ids['govtrack'][1] AS govtrack_id,
+    o.ids['lis'][1] AS lis_id,
+    o.ids['opensecrets'][1] AS opensecrets_id,
+    o.ids['openstates'][1] AS openstates_id,
+    o.ids
+FROM ideal_points AS p
+LEFT JOIN legislators AS l ON p.legislator_id = l.legislator_id
+LEFT JOIN outside AS o ON p.legislator_id = o.legislator_id
+LEFT JOIN held AS h
+    ON p.model = h.model AND p.legislator_id = h.legislator_id
+    AND p.session IS NOT DISTINCT FROM h.session;
+
+-- One row for each row of scaling_scores, with the text's speaker or bill where the file has it.
+CREATE VIEW document_scores AS
+SELECT
+    s.model, s.doc_id, d.legislator_id, l.name, l.party, d.bill_id, b.title, d.date,
+    s.* EXCLUDE (model, doc_id)
+FROM scaling_scores AS s
+LEFT JOIN documents AS d ON s.doc_id = d.doc_id
+LEFT JOIN legislators AS l ON d.legislator_id = l.legislator_id
+LEFT JOIN bills AS b ON d.bill_id = b.bill_id;
+
+-- One row for each row of votes, with the member, their party in that session, the roll call and
+-- its bill.
+CREATE VIEW bill_votes AS
+SELECT
+    v.rollcall_id, r.legislature, r.session, r.chamber, r.date, r.question, r.is_passage, r.result,
+    r.bill_id, b.title, b.subject, v.legislator_id, l.name,
+    coalesce(s.party, l.party) AS party,
+    l.state, v.position
+FROM votes AS v
+LEFT JOIN rollcalls AS r ON v.rollcall_id = r.rollcall_id
+LEFT JOIN bills AS b ON r.bill_id = b.bill_id
+LEFT JOIN legislators AS l ON v.legislator_id = l.legislator_id
+LEFT JOIN session_parties() AS s
+    ON v.legislator_id = s.legislator_id AND r.session = s.session AND r.chamber = s.chamber
+    AND r.legislature IS NOT DISTINCT FROM s.legislature;
+
+-- One row for each held-out vote of an evaluation: the forecast beside the vote that was cast.
+CREATE VIEW prediction_outcomes AS
+SELECT
+    p.evaluation, p.rollcall_id, r.session, r.chamber, r.date, r.bill_id, b.title, r.result,
+    p.legislator_id, l.name,
+    coalesce(s.party, l.party) AS party,
+    p.p_yea,
+    CASE WHEN p.yea THEN 'yea' ELSE 'nay' END AS position,
+    (p.p_yea > 0.5) = p.yea AS correct,
+    vote_loss(p.yea, p.p_yea) AS log_loss
+FROM heldout_predictions AS p
+LEFT JOIN rollcalls AS r ON p.rollcall_id = r.rollcall_id
+LEFT JOIN bills AS b ON r.bill_id = b.bill_id
+LEFT JOIN legislators AS l ON p.legislator_id = l.legislator_id
+LEFT JOIN session_parties() AS s
+    ON p.legislator_id = s.legislator_id AND r.session = s.session AND r.chamber = s.chamber
+    AND r.legislature IS NOT DISTINCT FROM s.legislature;
