@@ -66,10 +66,40 @@ def _tilted(t: float, x: Array, log_weight: Array, factor: Array) -> tuple[float
 
 
 @kernel
+def tabulate(
+    start: int, stop: int, points: tuple[Array, Array, Array], bound: float, table: Array
+) -> None:
+    """Fill `table`, (knots, 3), with the tilted log sum, mean and variance from -bound to bound."""
+    x, log_weight, factor = points
+    for knot in range(start, stop):
+        t = bound * (2 * knot / (len(table) - 1) - 1)
+        table[knot, 0], table[knot, 1], table[knot, 2] = _tilted(t, x, log_weight, factor)
+
+
+@inline
+def _looked_up(t: float, bound: float, table: Array) -> tuple[float, float, float]:
+    """The same three, by the quintic through two knots: they are a function and its derivatives."""
+    h = 2 * bound / (len(table) - 1)
+    knot = min(int((t + bound) / h), len(table) - 2)
+    u = (t + bound) / h - knot
+    c0, c1, c2 = table[knot, 0], h * table[knot, 1], h * h * table[knot, 2] / 2
+    # What the quadratic from the left knot misses at the right one, in value, slope and curvature.
+    e0 = table[knot + 1, 0] - c0 - c1 - c2
+    e1 = h * table[knot + 1, 1] - c1 - 2 * c2
+    e2 = h * h * table[knot + 1, 2] - 2 * c2
+    c3, c4, c5 = 10 * e0 - 4 * e1 + e2 / 2, -15 * e0 + 7 * e1 - e2, 6 * e0 - 3 * e1 + e2 / 2
+    value = c0 + u * (c1 + u * (c2 + u * (c3 + u * (c4 + u * c5))))
+    slope = c1 + u * (2 * c2 + u * (3 * c3 + u * (4 * c4 + u * 5 * c5)))
+    curvature = 2 * c2 + u * (6 * c3 + u * (12 * c4 + u * 20 * c5))
+    return value, slope / h, max(curvature / (h * h), 0.0)
+
+
+@kernel
 def solve_slopes(
     start: int,
     stop: int,
     points: tuple[Array, Array, Array],
+    table: Array,
     data: Array,
     bound: float,
     solved: Array,
@@ -77,14 +107,18 @@ def solve_slopes(
     """Maximise each row's likelihood, less `precision * t^2 / 2`, over |t| <= bound.
 
     `data` is (rows, 3): total, moment, precision. `solved` is (rows, 3): slope (the start on the
-    way in), intercept, information. Newton's method, falling back on bisection.
+    way in), intercept, information. Newton's method, falling back on bisection. Sums over
+    `points` are read from `table`, unless that is empty.
     """
     x, log_weight, factor = points
     for row in range(start, stop):
         total, moment, precision = data[row]
         t, low, high = min(max(solved[row, 0], -bound), bound), -bound, bound
         for _ in range(200):
-            log_sum, mean, variance = _tilted(t, x, log_weight, factor)
+            if len(table):
+                log_sum, mean, variance = _looked_up(t, bound, table)
+            else:
+                log_sum, mean, variance = _tilted(t, x, log_weight, factor)
             step = (moment - total * mean - precision * t) / (total * variance + precision)
             if abs(step) < 1e-6:
                 t += step

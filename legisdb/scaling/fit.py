@@ -74,7 +74,8 @@ def fit(job: Job, inputs: Inputs, options: Options) -> Fit:
     counts.register(job)
     if options["from_ideal_points"] or options["from_discrimination"]:
         inputs = _without_empty(inputs, counts.known.sum(axis=1)[_places(inputs)] == 0)
-    references = _with_digests(inputs)
+    digests = text_digests(inputs.texts["text"], _places(inputs))
+    references = inputs.references.append_column("text_md5", digests)
     register(job, {"scaling_references": references})
     fitted = method.learn(job, counts, inputs, options)
     register(job, fitted.tables)
@@ -110,15 +111,11 @@ def _without_empty(inputs: Inputs, empty: np.ndarray) -> Inputs:
     return replace(inputs, references=inputs.references.filter(~empty), dropped=dropped)
 
 
-def _with_digests(inputs: Inputs) -> pa.Table:
-    digests = text_digests(inputs.texts["text"].take(_places(inputs)))
-    return inputs.references.append_column("text_md5", digests)
-
-
-def text_digests(texts: pa.ChunkedArray) -> pa.Array:
-    """The MD5 of each text, a NULL one being empty."""
-    encoded = texts.fill_null("").cast(pa.large_binary())
-    digests = [hashlib.md5(text.as_buffer(), usedforsecurity=False).hexdigest() for text in encoded]
+def text_digests(texts: pa.ChunkedArray, rows: np.ndarray) -> pa.Array:
+    """The MD5 of the text in each of `rows`, a NULL one being empty."""
+    encoded = texts.cast(pa.large_binary())
+    chosen = (encoded[row].as_buffer() or b"" for row in rows)
+    digests = [hashlib.md5(text, usedforsecurity=False).hexdigest() for text in chosen]
     return pa.array(digests, pa.string())
 
 

@@ -16,12 +16,14 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from legisdb import progress, threads
 from legisdb.errors import FitError
 from legisdb.kernels import Array
-from legisdb.kernels.wordfish import condense, solve_slopes
+from legisdb.kernels.wordfish import condense, solve_slopes, tabulate
 
 _BETA_PRECISION = 1 / 9
 _TOLERANCE = 1e-8
 _MEMORY = 8
 _UNBOUNDED = 1e6
+# Over the range of x, this gives a table good to about 1e-11.
+_KNOT_SPACING = 0.1
 
 
 @dataclass(frozen=True)
@@ -54,21 +56,28 @@ def slopes(
     precision: float | Array,
     start: Array,
     bound: float,
+    shared: bool = False,
 ) -> Array:
     """(slope, intercept, information) for each row, given its columns' slopes and intercepts.
 
-    `bound` is a guess at the largest slope. It affects speed only.
+    `bound` is a guess at the largest slope. It affects speed only. With `shared`, many rows may
+    read their sums from one table, so a row's last digits can depend on how many there are.
     """
     solved = np.zeros((len(start), 3))
     solved[:, 0] = start
     totals = counts @ np.ones(len(x))
     data = np.column_stack([totals, counts @ x, np.broadcast_to(precision, len(start))])
-    points = condense(np.ascontiguousarray(x), np.ascontiguousarray(intercepts), bound)
-    threads.in_ranges(solve_slopes, len(start), points, data, bound, solved, pieces=4)
+    exact = x.copy(), intercepts.copy(), np.ones(len(x))
+    points = condense(*exact[:2], bound)
+    knots = int(2 * bound * np.ptp(x) / _KNOT_SPACING) + 2
+    table = np.empty((knots if shared and knots < len(start) else 0, 3))
+    threads.in_ranges(tabulate, len(table), points, bound, table)
+    threads.in_ranges(solve_slopes, len(start), points, table, data, bound, solved, pieces=4)
     beyond = np.flatnonzero(np.abs(solved[:, 0]) > bound - 1e-3)
     if len(beyond):
-        again, points = solved[beyond], (x.copy(), intercepts.copy(), np.ones(len(x)))
-        threads.in_ranges(solve_slopes, len(beyond), points, data[beyond], _UNBOUNDED, again)
+        again = solved[beyond]
+        arguments = exact, table[:0], data[beyond], _UNBOUNDED, again
+        threads.in_ranges(solve_slopes, len(beyond), *arguments)
         solved[beyond] = again
     return solved.T
 
@@ -107,14 +116,16 @@ def _standardised(theta: Array, alpha: Array) -> Array:
 
 def _round(counts: sparse.csr_array, state: Array, start: Array) -> _Round:
     theta, alpha = np.split(state, 2)
-    beta, psi, _ = slopes(counts.T, theta, alpha, _BETA_PRECISION, start, np.abs(start).max() + 2)
+    bound = np.abs(start).max() + 4
+    beta, psi, _ = slopes(counts.T, theta, alpha, _BETA_PRECISION, start, bound, shared=True)
     # Each word's rates add up to its count, so the likelihood's sum of rates is a constant.
     fit = alpha * counts.sum(axis=1) + counts @ psi + theta * (counts @ beta)
     objective = float(fit.sum() - _BETA_PRECISION * np.sum(beta * beta) / 2)
     # The texts' intercepts can absorb any shift of beta, so the prior is free to centre it.
     centred = beta - beta.mean()
     shrinkage = _shrinkage(centred, len(theta))
-    theta, alpha, _ = slopes(counts, centred, psi, shrinkage, theta, np.abs(theta).max() + 2)
+    bound = np.abs(theta).max() + 1
+    theta, alpha, _ = slopes(counts, centred, psi, shrinkage, theta, bound, shared=True)
     return _Round(state, beta, psi, objective, _standardised(theta, alpha))
 
 

@@ -68,5 +68,5 @@ def _references_among(job: Job, name: str, texts: pa.Table) -> pa.Table:
     references = catalog.read(job, name, "scaling_references")
     places = pc.index_in(references["doc_id"], texts["doc_id"].combine_chunks())
     references = references.filter(places.is_valid())
-    digests = text_digests(texts["text"].take(places.drop_null()))
+    digests = text_digests(texts["text"], places.drop_null().to_numpy())
     return references.filter(pc.equal(references["text_md5"], digests))
