@@ -1,4 +1,4 @@
-"""The body of a bill as govinfo publishes it. The front matter names sponsors, so it is left out."""
+"""The body of a bill as govinfo publishes it, without the front matter that names sponsors."""
 
 import html
 import re

@@ -85,7 +85,7 @@ def pick(column: Coded, rows: np.ndarray) -> pa.Array:
 def add_long_votes(
     part: Part, table: Table, scheme: str, columns: tuple[str, str, str], labels: Mapping[str, str]
 ) -> None:
-    """Votes from the named columns for roll call, member and position, whose codes `labels` gives."""
+    """Votes from the columns of roll call, member and position; `labels` gives the codes."""
 
     def position(text: str) -> int:
         code = position_of(labels.get(keyword(text), text))

@@ -3,17 +3,19 @@
 import logging
 import os
 import re
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import pyarrow as pa
+from lxml import etree
 
 from legisdb import progress
 from legisdb.errors import InputError
 from legisdb.ingest import billtext
 from legisdb.ingest.cells import tidy
 from legisdb.ingest.files import Source, unpack, walk, workspace
-from legisdb.ingest.markup import root_tag
+from legisdb.ingest.markup import parse_xml, root_tag
 from legisdb.ingest.problems import Problem, RefusalError
 from legisdb.ingest.sheets import parsing
 
@@ -21,7 +23,7 @@ PathLike = str | os.PathLike[str]
 
 SUFFIXES = (".txt", ".text", ".md", ".pdf", ".docx")
 _ABOUT_THE_FOLDER = re.compile(r"(?i)readme|licen[cs]e|copying|changelog|sources|formats")
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_WORD_MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 
 logging.getLogger("pypdf").addHandler(logging.NullHandler())  # it logs each flaw that it repairs
 
@@ -50,8 +52,6 @@ def text_of(source: Source) -> str:
 
 
 def _markup(source: Source) -> str:
-    from lxml import etree
-
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     root = etree.fromstring(source.text().encode(), parser)
     etree.strip_elements(root, "head", "script", "style", etree.Comment, with_tail=False)
@@ -71,18 +71,17 @@ def _pdf(source: Source) -> str:
 
 
 def _word(source: Source) -> str:
-    import docx
-
-    marks = {f"{_WORD}{tag}": mark for tag, mark in zip(
-        ("p", "br", "cr", "tab", "noBreakHyphen"), "\n\n\n\t-", strict=True
-    )}  # fmt: skip
-    with parsing(source, "a Word file"), source.path.open("rb") as file:
-        body = docx.Document(file).element.body
-        # Every run in order, so that tables and tracked insertions count and deletions do not.
-        for repeated in list(body.iter("{*}Fallback", f"{_WORD}moveFrom", f"{_WORD}pPr")):
-            repeated.clear()
-        elements = body.iter(f"{_WORD}t", *marks)
-        return "".join(marks.get(e.tag) or e.text or "" for e in elements).strip()
+    """Every run in order, so that tables and tracked insertions count, and deletions do not."""
+    if source.container != "word":
+        raise source.refusal("is not a Word file. Save it again as .docx.")
+    with parsing(source, "a Word file"), zipfile.ZipFile(source.path) as archive:
+        root = parse_xml(source, records=False, data=archive.read("word/document.xml"))
+    for repeated in list(root.iter("{*}Fallback", "{*}moveFrom", "{*}pPr")):
+        repeated.clear()
+    elements = root.iter("{*}t", *(f"{{*}}{tag}" for tag in _WORD_MARKS))
+    return "".join(
+        _WORD_MARKS.get(e.tag.rpartition("}")[2]) or e.text or "" for e in elements
+    ).strip()
 
 
 def doc_id_of(source: Source) -> str:

@@ -37,7 +37,7 @@ def import_batch(
     settings: Settings,
     when_changed: Callable[[], None],
 ) -> pa.Table:
-    """Write `batch` in one transaction, in which `when_changed` runs if there are models to check."""
+    """Write `batch` in one transaction, in which `when_changed` checks any models."""
     parts, failed = batch.parts, list(batch.failed)
     while True:
         session = Session(cursor, settings)
@@ -119,7 +119,7 @@ def _warnings(session: Session) -> Iterator[tuple[str, int, str]]:
     yield (
         "rollcall_ids",
         matched,
-        "roll calls were matched to Voteview's by their votes; its rollcalls file ties them exactly",
+        "roll calls were matched to Voteview's by their votes, for want of its rollcalls file",
     )
     if counts["added", "legislators"]:
         yield (

@@ -91,7 +91,7 @@ def add_person(part: Part, term: Term, entry: Mapping[str, Any], weak: bool = Fa
 def rollcall_row(
     part: Part, term: Term, entry: Mapping[str, Any], seats: Mapping[str, int]
 ) -> dict[str, Any]:
-    """`entry` has LegiScan's fields. `seats` counts each chamber's members, where they are known."""
+    """`entry` has LegiScan's fields. `seats` counts each chamber's members, if known."""
     number, day, question = str(int(entry["roll_call_id"])), entry["date"], entry["desc"]
     chamber = term.chamber(entry["chamber"])
     row = term._asdict() | {"rollcall_id": f"legiscan:{number}", "chamber": chamber, "date": day}

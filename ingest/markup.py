@@ -34,7 +34,7 @@ def _root_tag(source: Source) -> str | None:
     return None
 
 
-def parse_xml(source: Source, records: bool = True) -> etree._Element:
+def parse_xml(source: Source, records: bool = True, data: bytes | None = None) -> etree._Element:
     """The root. In a file of `records`, unlike prose, space between elements means nothing."""
     # collect_ids=False looks like a harmless saving, but it makes libxml2 load the DTD.
     parser = etree.XMLParser(
@@ -47,7 +47,7 @@ def parse_xml(source: Source, records: bool = True) -> etree._Element:
         remove_blank_text=records,
     )
     try:
-        root = etree.fromstring(source.data().lstrip(b" \r\n\t"), parser)
+        root = etree.fromstring((data or source.data()).lstrip(b" \r\n\t"), parser)
     except etree.XMLSyntaxError as error:
         raise source.refusal(f"is damaged XML: {error.msg}. Get a fresh copy.") from None
     declared = root.getroottree().docinfo.internalDTD

@@ -14,7 +14,8 @@ _RULES = [
             r"cloture|\btable\b|previous question|(re)?commit\b|\binstruct|postpone|\brefer\b"
             r"|\bproceed|consideration of|now consider|\bwaive|point of order|discharge|adjourn"
             r"|\bjournal|quorum|^call\b|(?<!upon )(?<!on )reconsider|\bdisagree|non-?concur"
-            r"|(refus\w+|not) (to )?concur|\bMO\d|\bbracket|suspense file|\bof the chair",
+            r"|(refus\w+|not) (to )?concur|\bMO\d|\bbracket|suspense file|\bof the chair"
+            r"|engross(ment|ed) and|(on )?the motion \(shall",
         ),
         ("nomination", r"nomination|confirm|appointment"),
         ("treaty", r"of ratification"),

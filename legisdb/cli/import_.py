@@ -11,6 +11,8 @@ from legisdb.cli._options import database_argument, options_of
 
 _LISTED = 20
 
+verbose_option = click.option("-v", "--verbose", is_flag=True, help="List every file loaded.")
+
 
 def print_report(report: duckdb.DuckDBPyRelation, verbose: bool) -> None:
     """What was loaded, skipped and written. Unless `verbose`, long lists of files are counted."""
@@ -22,7 +24,7 @@ def print_report(report: duckdb.DuckDBPyRelation, verbose: bool) -> None:
     else:
         for format_, count in Counter(line[2] for line in loaded).items():
             click.echo(f"loaded   {count:,} {format_} file{'s' * (count > 1)}")
-    for status in ("skipped", "failed"):
+    for status in ("missing", "skipped", "failed"):
         for _, file, _, _, detail in (line for line in lines if line[0] == status):
             click.echo(f"{status:8} {file}: {detail}")
     written = [line for line in lines if line[0] in ("added", "changed", "merged", "linked")]
@@ -37,7 +39,7 @@ def print_report(report: duckdb.DuckDBPyRelation, verbose: bool) -> None:
 @click.command("import")
 @database_argument
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@options_of("import_files", omit=("columns", "coding", "addresses"))
+@options_of("import_files", omit=("columns", "coding"))
 @click.option(
     "--column",
     "--columns",
@@ -52,7 +54,7 @@ def print_report(report: duckdb.DuckDBPyRelation, verbose: bool) -> None:
     metavar="POSITION=CODES",
     help="Your codes for yea, nay, present, absent and skip, as in yea=1,2,3.",
 )
-@click.option("-v", "--verbose", is_flag=True, help="List every file loaded.")
+@verbose_option
 def command(database: str, paths: tuple[str, ...], verbose: bool, **options: Any) -> None:
     """Import files, folders and archives, recognising each by its content."""
     with legisdb.connect(database) as db:

@@ -1,6 +1,5 @@
 """Verbs that bring a legislature's record into the file."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from legisdb.job import Job
@@ -42,7 +41,18 @@ class ImportingFiles(Importing, total=False):
     encoding: Annotated[
         str | None, Option("The encoding of text files, if not Unicode or Windows-1252.")
     ]
-    addresses: Annotated[object, Option("The address each path came from, to record as origin.")]
+
+
+class Fetching(TypedDict, total=False):
+    chamber: Annotated[Literal["house", "senate"] | None, Option("Fetch only this chamber.")]
+    texts: Annotated[bool, Option("Fetch the texts of the bills too.", True)]
+    cache: Annotated[str | None, Option("The folder for downloads; ~/.cache/legisdb if not given.")]
+    refresh: Annotated[bool, Option("Download again what is in the cache.", False)]
+    skip_bad: Annotated[bool, Option("Load the good files and list the rest.", False)]
+    mirror: Annotated[str | None, Option("Get each file from MIRROR/host/path instead.")]
+    delay: Annotated[float, Option("Seconds between requests.", 0.5, 0, 600)]
+    timeout: Annotated[float, Option("Seconds to wait for a silent server.", 30, 0.01, 3600)]
+    retries: Annotated[int, Option("Further tries for each file.", 6, 0, 100)]
 
 
 def _write(job: Job, batch: Any, settings: Any) -> Any:
@@ -66,11 +76,9 @@ def import_files(
     from legisdb.ingest.reading import read_paths
     from legisdb.ingest.settings import Settings
 
-    addresses = options.pop("addresses")
     settings = Settings.of(**options)
     with workspace(settings) as space:
-        origins = addresses if isinstance(addresses, Mapping) else {}
-        batch = read_paths(paths, space, threads.count(), origins)
+        batch = read_paths(paths, space, threads.count(), {})
     return _write(job, batch, settings)
 
 
@@ -86,3 +94,47 @@ def import_tables(
 
     settings = Settings.of(**options)
     return _write(job, read_frames(tables, settings), settings)
+
+
+@verb(example="db.fetch_congress(118)", writes=True)
+def fetch_congress(
+    job: Job,
+    congress: Annotated[int, Option("The number of the Congress, such as 118.", None, 1, 299)],
+    **options: Unpack[Fetching],
+) -> Any:
+    """Download a Congress's votes, members, and the bills voted on, and import them."""
+    from pathlib import Path
+
+    import pyarrow as pa
+
+    from legisdb import threads
+    from legisdb.ingest.download import Downloader, default_cache
+    from legisdb.ingest.fetch import Fetch
+    from legisdb.ingest.files import workspace
+    from legisdb.ingest.reading import read_paths
+    from legisdb.ingest.settings import Settings
+
+    # What a publisher serves today corrects what it served before. A user's rows outrank both.
+    settings = Settings(update=True, skip_bad=options["skip_bad"])
+    downloader = Downloader(
+        Path(options["cache"] or default_cache()).expanduser(),
+        mirror=options["mirror"],
+        delay=options["delay"],
+        timeout=options["timeout"],
+        retries=options["retries"],
+        refresh=options["refresh"],
+    )
+    with downloader, workspace(settings) as space:
+        fetch = Fetch(downloader, space, congress)
+        fetch.run(
+            [options["chamber"]] if options["chamber"] else ["house", "senate"], options["texts"]
+        )
+        batch = read_paths(
+            list(map(str, fetch.files)), space, threads.count(), downloader.addresses
+        )
+    report = _write(job, batch, settings)
+    why = "the publisher does not have it"
+    missing = [
+        {"status": "missing", "item": downloader.base + a, "detail": why} for a in fetch.missing
+    ]
+    return pa.concat_tables([report, pa.Table.from_pylist(missing, report.schema)])

@@ -11,11 +11,14 @@ ORDER BY legisdb_slot, legislator_id
 WITH sizes AS (
     SELECT rollcall_id, count(*) AS size FROM votes GROUP BY rollcall_id
 )
-SELECT sizes.rollcall_id, sizes.size, p.source_id, p.precedence
+SELECT rollcall_id, coalesce(size, 0), source_id, precedence
 FROM sizes
-LEFT JOIN provenance AS p ON p.table_name = 'votes' AND p.row_key = sizes.rollcall_id
-WHERE sizes.rollcall_id IN (FROM import_row_keys)
-ORDER BY sizes.rollcall_id;
+-- An election's roll may have no row in votes.
+FULL JOIN (
+    SELECT row_key AS rollcall_id, source_id, precedence FROM provenance WHERE table_name = 'votes'
+) USING (rollcall_id)
+WHERE rollcall_id IN (FROM import_row_keys)
+ORDER BY rollcall_id;
 
 -- name: digests
 WITH offered AS (
