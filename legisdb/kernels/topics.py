@@ -1,0 +1,276 @@
+"""Supervised LDA's update of one text at a time. No per-word topic weights outlive their text.
+
+A text of N tokens has R responses, with mean y. Each is Gaussian about `coefficients' zbar`, where
+zbar is the text's mean topic assignment; both come here divided by the responses' sd. With eta
+for a topic's coefficients, and m for `coefficients' phi`, token n's assignment is
+
+    phi[n, k] ~ beta[word, k] * exp(digamma(gamma[k]))
+                * exp(R / N * eta[k] . (y - (sum(m) - m[n]) / N) - R |eta[k]|^2 / (2 N^2)),
+
+and gamma is alpha plus the sum of the phi. With R = 0 this is plain LDA.
+"""
+
+import math
+
+import numpy as np
+
+from legisdb.kernels import Array, inline, kernel
+from legisdb.kernels.ideal import _decay
+
+f32 = np.float32
+u64 = np.uint64
+Counts = tuple[Array, Array, Array]  # indptr, indices and float32 values, of texts by terms
+
+_NEGLIGIBLE = 0.01  # in log phi: below this, a token's own m[n] is replaced by the text's mean
+_SPREAD_UP_TO = 1000  # tokens; zbar's variance is under 1 / N, so longer texts have next to none
+_FAINT = 1e-4  # a share of a token too small to add to that variance
+
+
+@inline
+def _exp_digamma(x: np.float32) -> np.float32:
+    """Within 1e-5, and never below 1e-9, so that a text can take up a topic that it had dropped."""
+    y = f32(1) / (x + f32(2.5))
+    far = x + f32(2.5) + y * (f32(1 / 24) - f32(37 / 5760) * y * y)
+    return far * _decay(f32(1) / x + f32(1) / (x + f32(1)) + f32(1) / (x + f32(2)))
+
+
+@kernel
+def _assign(
+    words: Array, counts: Array, beta: Array, weight: Array, norm: Array, total: Array
+) -> None:
+    """`total` becomes the sum of phi, where phi is `beta[word] * weight / norm[word]`."""
+    size, n = u64(len(weight)), len(words)
+    total[:] = 0
+    for i in range(0, n - 3, 4):  # four words at once, to share the cost of starting a short loop
+        a, b, c, d = u64(words[i]), u64(words[i + 1]), u64(words[i + 2]), u64(words[i + 3])
+        p = q = r = s = f32(0)
+        for k in range(size):
+            p += beta[a, k] * weight[k]
+            q += beta[b, k] * weight[k]
+            r += beta[c, k] * weight[k]
+            s += beta[d, k] * weight[k]
+        norm[i], norm[i + 1], norm[i + 2], norm[i + 3] = p, q, r, s
+        p, q, r, s = counts[i] / p, counts[i + 1] / q, counts[i + 2] / r, counts[i + 3] / s
+        for k in range(size):
+            total[k] += p * beta[a, k] + q * beta[b, k] + r * beta[c, k] + s * beta[d, k]
+    for i in range(n - n % 4, n):
+        a, p = u64(words[i]), f32(0)
+        for k in range(size):
+            p += beta[a, k] * weight[k]
+        norm[i] = p
+        for k in range(size):
+            total[k] += counts[i] / p * beta[a, k]
+    for k in range(size):
+        total[k] *= weight[k]
+
+
+@kernel
+def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
+    """`out` becomes exp(gap . eta - square * |eta|^2 / 2), over its largest value."""
+    size = u64(len(out))
+    out[:] = 0
+    for j in range(len(eta)):
+        linear, quadratic = f32(gap[j]), f32(square / 2)
+        for k in range(size):
+            out[k] += eta[j, k] * (linear - quadratic * eta[j, k])
+    top = out[0]
+    for k in range(size):
+        top = out[k] if out[k] > top else top
+    for k in range(size):
+        out[k] = _decay(top - out[k])
+
+
+@kernel
+def _add_spread(phi: Array, weight: float, live: Array, spread: Array) -> None:
+    """Add `weight` times the covariance of a draw from `phi`."""
+    for k in live:
+        if phi[k] > _FAINT:
+            share = f32(weight) * phi[k]
+            for other in range(u64(len(phi))):
+                spread[k, other] -= share * phi[other]
+            spread[k, k] += share
+
+
+@kernel
+def _by_term(
+    words: Array,
+    counts: Array,
+    beta: Array,
+    alpha: float,
+    eta: Array,
+    y: Array,
+    responses: float,
+    rounds: int,
+    tolerance: float,
+    total: Array,
+    expected: Array,
+    spread: Array,
+) -> float:
+    """Update a text in which all the tokens of a term can share one phi."""
+    size, n = u64(len(total)), counts.sum()
+    weight, before, tilt = np.empty(size, f32), np.empty(size, f32), np.ones(size, f32)
+    norm, gap = np.empty(len(words), f32), np.empty(len(eta))
+    for _ in range(rounds):
+        if responses:
+            for j in range(len(eta)):
+                fitted = f32(0)
+                for k in range(size):
+                    fitted += eta[j, k] * total[k]
+                gap[j] = responses / n * (y[j] - fitted * (n - 1) / n**2)
+            _tilt(eta, gap, responses / n**2, tilt)
+        for k in range(size):
+            before[k] = total[k]
+            weight[k] = _exp_digamma(f32(alpha) + total[k]) * tilt[k]
+        _assign(words, counts, beta, weight, norm, total)
+        change = f32(0)
+        for k in range(size):
+            change += abs(total[k] - before[k])
+        if change < tolerance * n:
+            break
+    if not len(expected):
+        return 0.0
+    bound = 0.0
+    for i in range(len(words)):
+        word, share = u64(words[i]), counts[i] / norm[i]
+        for k in range(size):
+            expected[word, k] += share * weight[k] * beta[word, k]
+        bound += counts[i] * np.log(norm[i])
+    if responses and n <= _SPREAD_UP_TO:
+        live, phi = np.flatnonzero(total > _FAINT), before
+        for i in range(len(words)):
+            word, share = u64(words[i]), f32(1) / norm[i]
+            for k in range(size):
+                phi[k] = share * weight[k] * beta[word, k]
+            _add_spread(phi, responses * counts[i] / n**2, live, spread)
+    for k in range(size):
+        bound -= total[k] * np.log(weight[k])
+    return bound
+
+
+@kernel
+def _by_token(
+    words: Array,
+    counts: Array,
+    beta: Array,
+    alpha: float,
+    eta: Array,
+    y: Array,
+    responses: float,
+    rounds: int,
+    tolerance: float,
+    total: Array,
+    expected: Array,
+    spread: Array,
+) -> float:
+    """Update a text so short that each token's own pull on the response matters."""
+    size, n, pieces = u64(len(total)), counts.sum(), np.ceil(counts).astype(np.int64)
+    tokens, mass = np.repeat(words, pieces), np.repeat((counts / pieces).astype(f32), pieces)
+    phi, own = np.empty((len(tokens), len(total)), f32), np.empty((len(tokens), len(eta)))
+    weight, before = np.empty(size, f32), np.empty(size, f32)
+    fitted, gap = np.zeros(len(eta)), np.empty(len(eta))
+    for sweep in range(rounds + 1):  # the first only finds each token's m, from the text's mean
+        for k in range(size):
+            before[k] = total[k]
+            weight[k] = _exp_digamma(f32(alpha) + total[k])
+        if not sweep:
+            for j in range(len(eta)):
+                fitted[j] = (eta[j] * total).sum()
+                own[:, j] = fitted[j] / n
+        total[:] = 0
+        for i in range(len(tokens)):
+            word, norm, row = u64(tokens[i]), f32(0), phi[i]
+            for j in range(len(eta)):
+                gap[j] = responses / n * (y[j] - (fitted[j] - own[i, j]) / n)
+            _tilt(eta, gap, responses / n**2, row)
+            for k in range(size):
+                row[k] *= weight[k] * beta[word, k]
+                norm += row[k]
+            for k in range(size):
+                row[k] /= norm
+                total[k] += mass[i] * row[k]
+            for j in range(len(eta)):
+                mine = f32(0)
+                for k in range(size):
+                    mine += eta[j, k] * row[k]
+                fitted[j] += mass[i] * (mine - own[i, j])
+                own[i, j] = mine
+        if sweep and np.abs(total - before).sum() < tolerance * n:
+            break
+    bound, live = 0.0, np.flatnonzero(total > _FAINT)
+    for i in range(len(tokens)):
+        word = u64(tokens[i])
+        for k in range(size):
+            expected[word, k] += mass[i] * phi[i, k]
+        for k in live:
+            if phi[i, k] > 1e-7:
+                bound += mass[i] * phi[i, k] * np.log(beta[word, k] / phi[i, k])
+        _add_spread(phi[i], responses * mass[i] / n**2, live, spread)
+    return bound
+
+
+@kernel
+def update_texts(
+    start: int,
+    stop: int,
+    counts: Counts,
+    beta: Array,
+    alpha: float,
+    supervision: tuple[Array, Array, Array],
+    rounds: int,
+    tolerance: float,
+    totals: Array,
+    expected: Array,
+    spread: Array,
+) -> float:
+    """Up to `rounds` updates of each text's row of `totals`, its tokens by topic, in place.
+
+    `beta` is (terms, topics). `supervision` is (coefficients transposed, each text's y, its R).
+    Unless it is empty, `expected` (terms, topics) gains the tokens assigned, `spread` gains
+    R Cov[zbar], and the result is these texts' part of LDA's bound.
+    """
+    ends, words, values = counts
+    eta, y, responses = supervision
+    size, bound = beta.shape[1], 0.0
+    strongest = (eta * eta).sum(axis=0).max()
+    empty = math.lgamma(size * alpha) - size * math.lgamma(alpha)
+    for d in range(start, stop):
+        text = words[ends[d] : ends[d + 1]], values[ends[d] : ends[d + 1]]
+        n, pull = text[1].sum(), 2 * responses[d] * strongest
+        if not n:
+            continue
+        rest = beta, alpha, eta, y[d], responses[d], rounds, tolerance, totals[d], expected, spread
+        # Moving all the tokens at once could also overshoot, unless they outnumber the pull.
+        if pull > _NEGLIGIBLE * n**2 or pull > n:
+            bound += _by_token(*text, *rest)
+        else:
+            bound += _by_term(*text, *rest)
+        if len(expected):
+            bound += empty - math.lgamma(size * alpha + n)
+            for k in range(size):
+                bound += math.lgamma(alpha + totals[d, k])
+    return bound
+
+
+@kernel
+def collect(start: int, stop: int, parts: Array, out: Array) -> None:
+    """Move the sum of `parts` into `out`, in a fixed order, leaving them zero."""
+    total = out[start:stop]
+    total[:] = 0
+    for part in range(len(parts)):
+        piece = parts[part, start:stop]
+        for i in range(u64(len(total))):
+            total[i] += piece[i]
+            piece[i] = 0
+
+
+@kernel
+def normalise(expected: Array, prior: float, beta: Array) -> None:
+    """Each topic's most probable distribution over terms, given `prior` extra tokens of each."""
+    size, totals = u64(beta.shape[1]), np.full(beta.shape[1], prior * len(beta))
+    for word in range(len(beta)):
+        for k in range(size):
+            totals[k] += expected[word, k]
+    scale = (1 / totals).astype(f32)
+    for word in range(len(beta)):
+        for k in range(size):
+            beta[word, k] = (expected[word, k] + f32(prior)) * scale[k]

@@ -1,0 +1,40 @@
+"""`infer_topics`."""
+
+import numpy as np
+import pyarrow as pa
+
+from legisdb import catalog
+from legisdb.errors import InputError
+from legisdb.job import Job
+from legisdb.limits import require_memory
+from legisdb.scaling.inputs import check_ids
+from legisdb.text import vocabulary
+from legisdb.topics.method import TopicModel
+from legisdb.voting import predict
+
+
+def infer_topics(job: Job, name: str) -> pa.Table:
+    """For the texts given as `documents`. One with no known term is a single row with a note."""
+    predictor = predict.load(job, name)[1]
+    if not isinstance(predictor, TopicModel):
+        raise InputError(
+            f"{name!r} is a {catalog.describe(job, name)['method']} model, and has no topics. "
+            "Fit one with method := 'iptm'."
+        )
+    texts, size = job.given["documents"], len(predictor.topics.eta)
+    check_ids(texts, "documents")
+    require_memory(
+        100 * len(texts) * size, f"Listing {size} topics of {len(texts):,} texts", "Give fewer."
+    )
+    corpus = vocabulary.tokenise(texts["text"], predictor.rules)
+    counts = vocabulary.count(corpus, predictor.topics.terms, predictor.rules)
+    known = np.diff(counts.indptr) > 0
+    row, topic = np.nonzero(known[:, None] | (np.arange(size) == 0))
+    blank = ~known[row]
+    columns = {
+        "doc_id": texts["doc_id"].take(row),
+        "topic": pa.array(topic + 1, mask=blank),
+        "share": pa.array(predictor.mixtures(counts)[row, topic], mask=blank),
+        "note": pa.array([None, "no known term in the text"]).take(blank.astype(np.int8)),
+    }
+    return pa.table(columns)
