@@ -15,12 +15,14 @@ import duckdb
 from legisdb import sql, udf
 from legisdb.engine import Engine
 from legisdb.errors import InputError, StoreError, suggest
+from legisdb.interrupt import Stop
 from legisdb.verb import VERBS, Verb
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _WORD = re.compile(r"\w+")
+_BEGIN = re.compile(r"\b(begin|start\s+transaction)\b", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
@@ -79,6 +81,9 @@ class Connection:
 
     def _run(self, query: str, params: Any, run: Callable[[str, Any, bool], Any]) -> Any:
         with self._lock:
+            if _BEGIN.search(query):  # a transaction never sees a UDF registered after it began
+                for verb in VERBS.values():
+                    udf.register(verb, self._engine)
             # A verb must know whether the statements before it opened a transaction.
             statements = self._cursor.extract_statements(query) if verbs_in(query) else []
             *earlier, last = [statement.query for statement in statements] or [query]
@@ -91,9 +96,10 @@ class Connection:
         for verb in verbs:
             self._refuse_in_transaction(verb)
             self._define(verb)
-        stop = udf.stops[self._id] = threading.Event()
+        stop = udf.stops[self._id] = Stop()
         try:
-            return run(statement, params, bool(verbs))
+            with stop.on_ctrl_c():
+                return run(statement, params, bool(verbs))
         except duckdb.Error as error:
             if cause := udf.original(error) or _misnamed_option(error, statement, verbs):
                 raise cause from None
@@ -103,7 +109,6 @@ class Connection:
                 return self._statement(statement, params, run)
             raise
         finally:
-            stop.set()
             udf.stops.pop(self._id, None)
 
     def _define(self, verb: Verb) -> bool:
@@ -133,7 +138,8 @@ class Connection:
                 for name in verb.relations
                 if values[name] is not None
             }
-        result = verb.run(self._engine, values, tables, threading.Event())
+        with Stop().on_ctrl_c() as stop:
+            result = verb.run(self._engine, values, tables, stop)
         with self._lock:
             return self._cursor.from_arrow(result)
 

@@ -24,4 +24,6 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the closest of `choices`, or nothing if none is close."""
     by_lower = {choice.lower(): choice for choice in choices}
     close = difflib.get_close_matches(word.lower(), by_lower, n=3, cutoff=0.4)
+    scores = [difflib.SequenceMatcher(None, word.lower(), choice).ratio() for choice in close]
+    close = [choice for choice, score in zip(close, scores, strict=True) if score > scores[0] - 0.1]
     return f" Did you mean {' or '.join(repr(by_lower[c]) for c in close)}?" if close else ""

@@ -42,17 +42,19 @@ def fit(job: Job, name: str, kind: str, options: Options, planner: Planner) -> p
     return catalog.save(job, name, kind, options, plan.fingerprint, fitted)
 
 
-def groups(job: Job, options: Options, per: list[str]) -> list[dict[str, str | None]]:
-    """The scope of each group. Legislatures are always kept apart."""
+def groups(
+    job: Job, options: Options, per: list[str], of: str = "votes"
+) -> list[dict[str, str | None]]:
+    """The scope of each group `of` votes or documents. Legislatures are always kept apart."""
     per = [level.lower() for level in per]
     if wrong := set(per) - set(scope.LEVELS):
         raise InputError(f"per takes legislature, session or chamber, not {min(wrong)!r}.")
     within = scope.resolve(job, options)
     levels = [level for level in scope.LEVELS if level == "legislature" or level in per]
     fragments = {"levels": ", ".join(levels), "votes": job.source("votes")}
-    found = job.table("scope:groups", fragments, **within).to_pylist()
+    found = job.table(f"scope:{of}_groups", fragments, **within).to_pylist()
     if not found:
-        raise InputError(f"There are no votes{scope.phrase(within)}. Import votes first.")
+        raise InputError(f"There are no {of} to group{scope.phrase(within)}. Import them first.")
     for level in levels:
         # A NULL filter means no filter, so such a group would swallow the others.
         if len({group[level] is None for group in found}) > 1:
@@ -65,7 +67,9 @@ def groups(job: Job, options: Options, per: list[str]) -> list[dict[str, str | N
 
 def _fit_each(job: Job, family: str, kind: str, options: Options, planner: Planner) -> pa.Table:
     todo = {}
-    for group in groups(job, options, options["per"]):
+    for group in groups(
+        job, options, options["per"], "documents" if kind == "scaling" else "votes"
+    ):
         name = "/".join([family, *filter(None, group.values())])
         todo[name] = {**options, **group, "per": None, "scheduler": None}
     rows: dict[str, dict[str, Any]] = {}

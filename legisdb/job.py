@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from legisdb import sql
 from legisdb.errors import InputError
+from legisdb.interrupt import Stop
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 class Job:
     """What a verb works with. `query` arguments name a file under `sql/queries/`."""
 
-    def __init__(self, engine: Engine, stop: threading.Event) -> None:
+    def __init__(self, engine: Engine, stop: Stop) -> None:
         self.engine = engine
         self.stop = stop
         self.cursor = engine.cursor()
+        stop.watch(self.cursor)
         self.started = time.perf_counter()
         self.given: dict[str, pa.Table] = {}
 
@@ -91,6 +92,7 @@ class Job:
                 if self.stop.is_set():
                     raise KeyboardInterrupt
             except BaseException:
-                self.cursor.rollback()
+                with suppress(duckdb.Error):  # a failed write may have ended it already
+                    self.cursor.rollback()
                 raise
             self.cursor.commit()

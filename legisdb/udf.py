@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import threading
 import uuid
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from duckdb import func
 from legisdb import sql
 from legisdb.engine import Engine
 from legisdb.errors import LegisdbError
+from legisdb.interrupt import Stop
 from legisdb.verb import Verb
 
 if TYPE_CHECKING:
@@ -23,13 +23,13 @@ _raised: dict[str, BaseException] = {}
 _KEY = re.compile(r"\[legisdb (\w{32})\]")
 
 # The stop signal of the statement that each connection is running, by connection id.
-stops: dict[str, threading.Event] = {}
+stops: dict[str, Stop] = {}
 
 
-def define(verb: Verb, engine: Engine, cursor: duckdb.DuckDBPyConnection, caller: str) -> None:
-    """Make `verb` callable on `cursor`. The macro is temporary because UDFs are not stored."""
+def register(verb: Verb, engine: Engine) -> None:
+    """Give the file's connections the UDF of `verb`, if it has a SQL form."""
     with engine.lock:
-        if verb.name not in engine.udfs:
+        if verb.returns and verb.name not in engine.udfs:
             engine.root.create_function(
                 f"legisdb_{verb.name}",
                 lambda *columns: _call(verb, engine, *columns),
@@ -39,6 +39,11 @@ def define(verb: Verb, engine: Engine, cursor: duckdb.DuckDBPyConnection, caller
                 side_effects=True,
             )
             engine.udfs.add(verb.name)
+
+
+def define(verb: Verb, engine: Engine, cursor: duckdb.DuckDBPyConnection, caller: str) -> None:
+    """Make `verb` callable on `cursor`. The macro is temporary because UDFs are not stored."""
+    register(verb, engine)
     names = {name: sql.identifier(name) for name in verb.parameters}
     declared = (q if verb.parameters[n].required else f"{q} := NULL" for n, q in names.items())
     arguments = [f"{quoted} := {quoted}" for quoted in names.values()]
@@ -60,7 +65,7 @@ def _call(verb: Verb, engine: Engine, arguments: pa.ChunkedArray, *lists: Any) -
     try:
         # More than one row arrives when the macro is joined laterally to a table of arguments.
         for row, given in enumerate(arguments.to_pylist()):
-            stop = stops.get(given.pop("legisdb_caller")) or threading.Event()
+            stop = stops.get(given.pop("legisdb_caller")) or Stop()
             tables = {
                 name: pa.Table.from_struct_array(rows.slice(row, 1).combine_chunks().flatten())
                 for name, rows in zip(verb.relations, lists, strict=True)

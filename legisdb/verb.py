@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import inspect
 import os
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
@@ -14,6 +13,7 @@ import duckdb
 
 from legisdb.engine import Engine
 from legisdb.errors import InputError, StoreError
+from legisdb.interrupt import Stop
 from legisdb.job import Job
 from legisdb.options import Parameter, check_options, parameters_of
 
@@ -63,7 +63,7 @@ class Verb:
         engine: Engine,
         values: dict[str, Any],
         tables: Mapping[str, pa.Table],
-        stop: threading.Event,
+        stop: Stop,
     ) -> pa.Table:
         """Run on a cursor of its own. `tables` holds the rows of each relation in `values`."""
         from legisdb import threads

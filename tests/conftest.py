@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import legisdb
+from legisdb.simulate import simulate
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,3 +28,32 @@ def shared():
 def db():
     with legisdb.connect() as database:
         yield database
+
+
+@pytest.fixture(scope="session")
+def _simulated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("simulated") / "simulated.duckdb"
+    with legisdb.connect(path) as database:
+        database.import_tables(simulate(chambers={"house": 40, "senate": 20}, bills=90, words=80))
+    return path
+
+
+@pytest.fixture
+def simulated_path(_simulated_file, tmp_path):
+    """A closed file with a simulated legislature: two sessions, two chambers, 90 bills each."""
+    return Path(shutil.copy(_simulated_file, tmp_path))
+
+
+@pytest.fixture
+def simulated(simulated_path):
+    with legisdb.connect(simulated_path) as database:
+        yield database
+
+
+@pytest.fixture(scope="session")
+def congress_path(shared, tmp_path_factory):
+    """A closed file with congress_106_111. Tests share it, so each names its own models."""
+    path = tmp_path_factory.mktemp("congress") / "congress.duckdb"
+    with legisdb.connect(path) as database:
+        database.import_files(shared / "congress_106_111" / "tables")
+    return path

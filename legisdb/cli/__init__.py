@@ -1,5 +1,7 @@
 """The `legisdb` command. Each public module here is one subcommand, and defines `command`."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -25,6 +27,9 @@ class _Commands(click.Group):
         return importlib.import_module(f"{__name__}.{module}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Loading libraries is most of a short run, and the collector's sweeps a quarter of that.
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -1,7 +1,5 @@
 """`legisdb scale`."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -54,10 +52,6 @@ def command(
     \b
         legisdb scale manifestos/ --ref labour=-1 --ref conservative=1
     """
-    # Loading the libraries is most of a run, and the collector's sweeps over them a quarter of it.
-    gc.disable()
-    click.get_current_context().call_on_close(gc.enable)
-    atexit.register(gc.freeze)
     database = paths[0] if paths[0].suffix.lower() in _DATABASES else None
     files = paths[1:] if database else paths
     options = {key: value for key, value in options.items() if value is not None}

@@ -18,6 +18,9 @@ EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 6  # a fixed split of the work, so that sums do not depend on the number of threads
 _BLOCK_VALUES = 1 << 21
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 48, 12, 600, 4
+# A roll call's own parameters use up some of its votes, which counts in a small chamber. A linear
+# model would lose one vote for each; simulated logistic ones lose about this many.
+_VOTES_PER_PARAMETER = 1.5
 _JITTER = 1e-5  # covers the rounding of single-precision sums
 
 
@@ -137,7 +140,6 @@ def standard_errors(
         else _variances(turn @ factor, fixed)
         for factor in factors
     )
-    # Each roll call's own parameters use up some of its votes, which counts in a small chamber.
     voters = ballots.votes.nnz / ballots.votes.shape[0]
-    inflation = voters / max(voters - dims - 1, 1)
+    inflation = voters / max(voters - _VOTES_PER_PARAMETER * (dims + 1), voters / 4)
     return np.sqrt(np.maximum(variance, 0) * inflation).reshape(-1, dims)

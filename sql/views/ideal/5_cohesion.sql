@@ -79,7 +79,7 @@ words AS (
 SELECT
     a.legislature, a.session, a.chamber, a.legislator_id, b.legislator_id AS other_id,
     sum(bit_count(a.voted & b.voted))::BIGINT AS n_votes,
-    1 - sum(bit_count(a.voted & b.voted & xor(a.yeas, b.yeas))) / n_votes AS agreement
+    sum(bit_count(a.voted & b.voted & ~xor(a.yeas, b.yeas))) / n_votes AS agreement
 FROM words AS a
 JOIN words AS b
     ON a.word = b.word AND a.legislature IS NOT DISTINCT FROM b.legislature

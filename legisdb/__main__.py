@@ -1,0 +1,5 @@
+"""`python -m legisdb`."""
+
+from legisdb.cli import main
+
+main(prog_name="legisdb")
