@@ -4,25 +4,85 @@ from pathlib import Path
 from typing import Any
 
 import click
+import duckdb
 
 import legisdb
 from legisdb import sql
 from legisdb.cli._options import database_argument, options_of
-from legisdb.cli._output import output_options, write
+from legisdb.cli._output import choose_format, output_options, write
 from legisdb.ingest.documents import read_text
+from legisdb.verb import VERBS
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_PARTS = {
+    "tally": "Expected tally, with a 90% interval",
+    "doubtful": "Members most in doubt",
+    "explain": "Expected yeas, and those that each thing adds",
+    "similar": "Similar bills",
+    "members": "Members",
+}
+_OF_TWO = {"tally": "Expected tallies, with 90% intervals", "doubtful": "Members who move most"}
 
 
 @click.command("predict")
 @database_argument
 @click.argument("model")
-@click.argument("draft", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@options_of("predict_text")
+@click.argument("draft", type=_FILE)
+@click.argument("other", type=_FILE, required=False)
+@click.option(
+    "--show",
+    type=click.Choice(list(_PARTS), case_sensitive=False),
+    help="The one table to write. [default: members, and a summary under a forecast's table]",
+)
+@options_of("explain_text", "compare_texts", omit=["other_text"])
 @output_options
 def command(
-    database: str, model: str, draft: Path, format_: str | None, output: str | None, **options: Any
+    database: str,
+    model: str,
+    draft: Path,
+    other: Path | None,
+    show: str | None,
+    format_: str | None,
+    output: str | None,
+    **flags: Any,
 ) -> None:
-    """Predict each member's vote on DRAFT: a text, PDF or Word file."""
+    """Predict the vote on DRAFT: a text, PDF or Word file.
+
+    With OTHER, a second draft, or an option such as --other-sponsor, compare the two.
+    """
+    options = {name: value for name, value in flags.items() if value is not None}
+    options |= {"text": read_text(draft)} | ({"other_text": read_text(other)} if other else {})
+    two = any(name.startswith("other_") for name in options)
+    if two and show in ("explain", "similar"):
+        raise click.UsageError(f"--show {show} takes one draft at a time.")
     with legisdb.connect(database, read_only=True) as db:
-        predictions = db.predict_text(model, read_text(draft), **options)
-        db.register("legisdb_predictions", predictions.to_arrow_table())
-        write(db.sql(sql.query("named_predictions")), format_, output)
+        write(_part(db, model, show or "members", two, options), format_, output)
+        if show or output or choose_format(format_, output) != "table":
+            return
+        # The summary comes last, where a long list of members does not scroll it away.
+        if db.sql(sql.query("drafts:is_forecast"), {"name": model}).fetchall():
+            for part in (
+                ["doubtful", "tally"] if two else ["similar", "explain", "doubtful", "tally"]
+            ):
+                click.echo(f"\n{(_OF_TWO if two else _PARTS)[part]}:")
+                rows = _part(db, model, part, two, {"top": 5} | options)
+                write(rows.filter("kind <> 'similar bill'") if part == "explain" else rows)
+
+
+def _part(
+    db: legisdb.Database, model: str, part: str, two: bool, options: dict[str, Any]
+) -> duckdb.DuckDBPyRelation:
+    verb = {
+        "tally": "compare_tallies" if two else "predict_text_tally",
+        "explain": "explain_text",
+        "similar": "similar_bills",
+    }.get(part, "compare_texts" if two else "predict_text")
+    taken = {name: value for name, value in options.items() if name in VERBS[verb].parameters}
+    rows = getattr(db, verb)(model, **taken)
+    if part not in ("members", "doubtful"):
+        return rows
+    db.register("legisdb_predictions", rows.to_arrow_table())
+    order = "abs(p.change)" if two else "p.p_yea" if part == "members" else "-abs(p.p_yea - 0.5)"
+    top = VERBS["explain_text"].parameters["top"].check(options.get("top"))
+    query = sql.query("named_predictions", order=order)
+    return db.sql(query, {"top": top if part == "doubtful" else None})

@@ -1,12 +1,11 @@
-"""Verbs that fit, use and evaluate models of votes on new bills."""
+"""Verbs that fit and evaluate models of votes on new bills."""
 
-import datetime
-from typing import Annotated, Any, Literal, TypedDict, Unpack
+from typing import Annotated, Any, Literal, Unpack
 
 from legisdb.job import Job
 from legisdb.options import Option, Relation
 from legisdb.verb import verb
-from legisdb.verbs.common import FITTED, Frame, Model, Name, Per, Replace, Scheduler, Seed, Votes
+from legisdb.verbs.common import FITTED, Frame, Name, Per, Replace, Scheduler, Seed, Votes
 from legisdb.verbs.text import VocabularyOptions
 from legisdb.verbs.topics import TopicOptions
 
@@ -14,9 +13,16 @@ from legisdb.verbs.topics import TopicOptions
 class MethodOptions(Votes, Frame, Seed, VocabularyOptions, TopicOptions, total=False):
     method: Annotated[
         Literal["forecast", "iptm", "ridge", "lasso", "party_logit", "yea"],
-        Option("How to predict votes.", "ridge"),
+        Option("How to predict votes.", "forecast"),
     ]
     passage_only: Annotated[bool, Option("Learn and evaluate on passage votes only.", True)]
+    lookback: Annotated[
+        int, Option("forecast: how many earlier sessions to learn from as well.", 1, 0, 100)
+    ]
+    leave_out: Annotated[
+        list[str] | None,
+        Option("forecast: do without text, title, sponsors, procedure, dates or leanings."),
+    ]
     weighting: Annotated[
         Literal["tfidf", "counts"],
         Option("A term's value in a regression: sublinear tf-idf, or its raw count.", "tfidf"),
@@ -46,27 +52,12 @@ class EvaluateOptions(MethodOptions, Scheduler, Replace, total=False):
         Option("Each bill's fold.", columns={"bill_id": "VARCHAR", "fold": "VARCHAR"}),
     ]
     n_folds: Annotated[int, Option("The number of folds, if folds is not given.", 6, 2, 1000)]
-
-
-class Draft(TypedDict, total=False):
-    chamber: Annotated[str | None, Option("The chamber that votes; by default, each of them.")]
-    title: Annotated[str | None, Option("The draft's title.")]
-    sponsor: Annotated[str | None, Option("The sponsor's id or name.")]
-    cosponsors: Annotated[list[str] | None, Option("The cosponsors' ids or names.")]
-    question: Annotated[str | None, Option("The question put, such as On Passage.")]
-    requires: Annotated[str | None, Option("The majority needed, such as 2/3.")]
-    date: Annotated[
-        datetime.date | None, Option("The day of the vote; by default, after the latest one.")
+    against: Annotated[
+        str | None, Option("A stored evaluation to compare with, by intervals for the difference.")
     ]
 
 
-Rollcalls = Annotated[
-    Relation, Option("The roll calls; they need no votes.", columns={"rollcall_id": "VARCHAR"})
-]
-Text = Annotated[str | None, Option("The draft's wording.")]
-
-
-@verb(returns=FITTED, example="CALL fit_vote_model('m', method := 'ridge')", writes=True)
+@verb(returns=FITTED, example="CALL fit_vote_model('m')", writes=True)
 def fit_vote_model(job: Job, name: Name, **options: Unpack[FitOptions]) -> Any:
     """Learn to predict votes on a new bill."""
     from legisdb import fitting
@@ -76,30 +67,9 @@ def fit_vote_model(job: Job, name: Name, **options: Unpack[FitOptions]) -> Any:
 
 
 @verb(
-    returns="rollcall_id VARCHAR, legislator_id VARCHAR, p_yea DOUBLE, note VARCHAR",
-    example="FROM predict_votes('m', 'rollcalls')",
-)
-def predict_votes(job: Job, model: Model, rollcalls: Rollcalls) -> Any:
-    """The chance of a yea, given a yea or nay, for everyone serving on each roll call's day."""
-    from legisdb.voting import predict
-
-    return predict.predict_votes(job, model)
-
-
-@verb(
-    returns="legislator_id VARCHAR, p_yea DOUBLE, chamber VARCHAR, note VARCHAR",
-    example="FROM predict_text('m', 'A bill to raise the minimum wage', chamber := 'house')",
-)
-def predict_text(job: Job, model: Model, text: Text = None, **draft: Unpack[Draft]) -> Any:
-    """Each member's chance of a yea on a draft that is not in the file."""
-    from legisdb.voting import predict
-
-    return predict.predict_text(job, model, text, draft)
-
-
-@verb(
     returns="evaluation VARCHAR, method VARCHAR, n_votes BIGINT, accuracy DOUBLE, log_loss DOUBLE, "
-    "mean_probability DOUBLE, nay_recall DOUBLE, note VARCHAR",
+    "mean_probability DOUBLE, nay_recall DOUBLE, contested_accuracy DOUBLE, "
+    "contested_log_loss DOUBLE, calibration_error DOUBLE, tally_coverage DOUBLE, note VARCHAR",
     example="CALL evaluate('e', method := 'ridge')",
     writes=True,
 )

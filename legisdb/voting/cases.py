@@ -15,12 +15,17 @@ from scipy import sparse
 
 from legisdb import catalog, scope
 from legisdb.errors import InputError
+from legisdb.ideal.identify import find
 from legisdb.ideal.record import numbered
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.text import vocabulary
 from legisdb.text.corpus import Corpus
+from legisdb.voting.majority import majority
 
+_BACKERS = pa.list_(
+    pa.struct({"legislator_id": pa.string(), "party": pa.string(), "is_sponsor": pa.bool_()})
+)
 _CACHED_TOKENS = 60_000_000
 _corpora: dict[tuple[Any, ...], Corpus] = {}
 _tokenising = threading.Lock()
@@ -68,6 +73,19 @@ class Cases:
     def bills(self) -> Array:
         """A number for each case's bill, in the order of the ids. A split keeps a bill whole."""
         return pc.rank(self.facts["bill"], tiebreaker="dense").to_numpy().astype(np.int64) - 1
+
+    def digest(self, with_sponsors: bool) -> str:
+        """A fingerprint of the facts and the texts."""
+        parts = [self.facts.drop_columns(["introduced", "majority", "backers"])]
+        if with_sponsors:
+            backers = self.facts["backers"].combine_chunks()
+            parts.append(self.facts.select(["introduced", "majority"]))
+            parts += [
+                pa.Table.from_struct_array(backers.flatten()),
+                backers.value_lengths().to_numpy(),
+            ]
+        texts = pa.table({"texts": [self.texts.digest]})
+        return catalog.digest(*parts, texts, self.text_of.astype(np.int64))
 
     def learn_terms(self, job: Job, rules: vocabulary.Rules) -> pa.Table:
         """The vocabulary of these cases' texts alone."""
@@ -136,14 +154,39 @@ def draft_cases(
             raise InputError(
                 f"{model['name']!r} knows no chamber {chamber!r}. It has: {', '.join(known)}."
             )
-    columns = {name: draft.get(name) for name in ("question", "requires", "title")}
+    if majority(draft.get("requires")) is None:
+        raise InputError(
+            f"requires must be a fraction such as 2/3 or 1/2 of seats, not {draft['requires']!r}."
+        )
+    columns = {name: draft.get(name) or None for name in ("question", "requires", "title")}
     columns |= {"rollcall_id": None, "bill_id": None, "doc_id": None, "bill": "draft"}
     for name, value in columns.items():
         venues = venues.append_column(name, pa.array([value] * len(venues), pa.string()))
     venues = venues.append_column("date", pa.array([draft["date"]] * len(venues), pa.date32()))
     venues = venues.append_column("is_passage", pa.array([True] * len(venues), pa.bool_()))
+    venues = venues.append_column("introduced", pa.nulls(len(venues), pa.date32()))
+    venues = venues.append_column("backers", pa.repeat(_backers(job, venues, draft), len(venues)))
     wording = text if text and text.strip() else draft.get("title") or ""
     return Cases(venues, Texts(pa.chunked_array([[wording]])), np.zeros(len(venues), np.int64))
+
+
+def _backers(job: Job, venues: pa.Table, draft: Mapping[str, Any]) -> pa.Scalar:
+    """A draft's sponsor and cosponsors. A name is sought among the session's members."""
+    named = [("cosponsors", who) for who in draft.get("cosponsors") or ()]
+    named += [("sponsor", draft["sponsor"])] if draft.get("sponsor") else []
+    found = {}
+    if named:
+        within = scope.shared_by(venues)
+        people = job.table(
+            "cases:people", session=within["session"], legislature=within["legislature"]
+        )
+        by_id = {person["legislator_id"]: person for person in people.to_pylist()}
+        sitting = people.filter(people["serves"]) if pc.any(people["serves"]).as_py() else people
+        for option, who in named:
+            if who not in by_id:
+                who = sitting["legislator_id"].filter(find(sitting, who, option))[0].as_py()
+            found[who] = who, by_id[who]["party"], option == "sponsor"
+    return pa.scalar(sorted(found.values()), _BACKERS)
 
 
 def serving(job: Job, cases: Cases) -> Roster:

@@ -7,7 +7,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -19,16 +19,26 @@ from legisdb.job import Job
 from legisdb.progress import track
 from legisdb.voting import splits
 from legisdb.voting.cases import Roster
+from legisdb.voting.drafts import tallies
 from legisdb.voting.fit import History, read_history
 from legisdb.voting.methods import method
 from legisdb.voting.predict import notes_of
 from legisdb.voting.splits import Split
 from legisdb.voting.yea import yea_share
 
+if TYPE_CHECKING:
+    from legisdb.forecast.model import Forecaster
+
 
 def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
     """The method's row of `evaluations`, and the baseline's."""
     _claim(job, name, options["replace"])
+    against = options["against"]
+    if against and (against == name or not job.rows("evaluate:taken", name=against)):
+        raise InputError(
+            f"against: there is no other evaluation named {against!r}. Evaluate the other method "
+            "first, under that name."
+        )
     skipped: Counter[str] = Counter()
     running: deque[tuple[History, Split]] = deque()
 
@@ -36,7 +46,9 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
         for history, split in _splits(job, options, skipped):
             running.append((history, split))
             try:
-                training = history.training(split.allowed, options, job.given.get("anchors"))
+                training = history.training(
+                    split.allowed, options, job.given.get("anchors"), split.barred
+                )
                 yield partial(_attempt, method(options["method"]).prepare(job, training))
             except FitError as error:
                 yield partial(FitError, str(error))
@@ -45,7 +57,7 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
     with executor.serial_blas():
         for fit in track(executor.run(tasks(), options["scheduler"]), "Held-out fits"):
             history, split = running.popleft()
-            results.append(_predict(history, split, fit, options))
+            results.append(_predict(job, history, split, fit, options))
             if isinstance(fit, FitError):
                 failures.append(fit)
                 skipped["in splits that could not be fitted"] += int(split.held_out.sum())
@@ -56,7 +68,8 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
         _claim(job, name, options["replace"])
         job.delete("evaluation", name)
         for table in results[0]:
-            job.insert(table, pa.concat_tables(rows[table] for rows in results), evaluation=name)
+            parts = pa.concat_tables((rows[table] for rows in results), promote_options="default")
+            job.insert(table, parts, evaluation=name)
         job.rows(
             "evaluate:summarise",
             name=name,
@@ -66,6 +79,10 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
             seconds=time.perf_counter() - job.started,
             note=f"Not evaluated: {note}." if note else None,
         )
+        if against:
+            found = job.rows("evaluate:against", name=name, against=against)
+            gaps = ", ".join(" ".join(row) for row in found) or "too few bills in common"
+            job.rows("evaluate:remark", name=name, remark=f"Less {against}: {gaps}.")
     return job.table("evaluate:result", name=name)
 
 
@@ -125,13 +142,14 @@ def _splits(
 
 
 def _predict(
-    history: History, split: Split, fit: Fit | FitError, options: Mapping[str, Any]
+    job: Job, history: History, split: Split, fit: Fit | FitError, options: Mapping[str, Any]
 ) -> dict[str, pa.Table]:
     """Rows for `heldout_predictions` and `heldout_rollcalls`."""
     cases = history.cases.take(split.held_out)
     held_out = history.record.take(history.targets[split.held_out])
     # A predictor sees who voted, and not how.
     roster, ids = Roster(held_out.members, abs(held_out.votes)), cases.facts["rollcall_id"]
+    tally = {}
     if isinstance(fit, FitError):
         p_yea, notes = (
             pa.nulls(roster.seats.nnz, pa.float64()),
@@ -141,6 +159,10 @@ def _predict(
         predictor = method(options["method"]).load(fit.tables.__getitem__, options)
         prediction = predictor.predict(cases, roster)
         p_yea, notes = prediction.p_yea, dict(prediction.case_notes)
+        if options["method"] == "forecast":
+            found = tallies(job, cast("Forecaster", predictor), cases)
+            tally = {name: found[name] for name in ("yeas", "yeas_low", "yeas_high", "p_pass")}
+    yeas, nays = held_out.tallies()
     training = history.record.take(history.targets[split.allowed[history.targets]])
     votes = {
         "rollcall_id": ids.take(roster.case_of),
@@ -151,6 +173,11 @@ def _predict(
     rollcalls = {
         "rollcall_id": ids,
         "fold": [str(split.label)] * len(ids),
+        "bill": cases.facts["bill"],
+        "n_yea": yeas,
+        "n_nay": nays,
+        "is_contested": 10 * np.minimum(yeas, nays) >= yeas + nays,
+        **tally,
         "p_baseline": np.full(len(ids), yea_share(training)),
         "note": notes_of(notes, np.arange(len(ids))),
     }

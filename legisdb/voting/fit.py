@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ import pyarrow.compute as pc
 
 from legisdb import catalog, scope
 from legisdb.catalog import Fit
-from legisdb.errors import FitError
+from legisdb.errors import FitError, InputError
 from legisdb.fitting import Plan
 from legisdb.ideal.record import Record, read_record
 from legisdb.ideal.scale import dropped_table
@@ -21,6 +22,7 @@ from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, read_cases
 from legisdb.voting.methods import Training, method
+from legisdb.voting.pooling import pool_cases, pool_records
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,24 @@ class History:
     targets: Array
     cases: Cases
     reasons: Array  # for each roll call, why it is not a target
+    pooled: History | None = None  # the earlier sessions that the method uses, then this one
 
     def training(
-        self, allowed: Array, options: Mapping[str, Any], anchors: pa.Table | None
+        self,
+        allowed: Array,
+        options: Mapping[str, Any],
+        anchors: pa.Table | None,
+        barred: Sequence[str] = (),
     ) -> Training:
-        """What remains if only the roll calls in the mask `allowed` had ever been voted on."""
+        """What remains if only the roll calls in the mask `allowed` had ever been voted on.
+
+        Earlier sessions are kept, but for their roll calls on the bills in `barred`.
+        """
+        if self.pooled:
+            earlier = self.pooled.record.rollcalls[: -len(allowed)]
+            bills = pc.coalesce(earlier["bill_id"], earlier["doc_id"])
+            kept = ~pc.is_in(bills, pa.array(barred, bills.type)).to_numpy()
+            return self.pooled.training(np.append(kept, allowed), options, anchors)
         chosen = allowed[self.targets]
         if not chosen.any():
             raise FitError("There is no passage vote to learn from.")
@@ -45,6 +60,24 @@ class History:
 
 
 def read_history(job: Job, options: Mapping[str, Any]) -> History:
+    """The votes that `options` names and, for a forecast of one session, the sessions before."""
+    own = _read(job, options)
+    within, parts = scope.shared_by(own.cases.facts), []
+    if options["method"] == "forecast" and options["session"]:
+        where = {level: within[level] for level in ("legislature", "session")}
+        for (session,) in job.rows("cases:earlier_sessions", count=options["lookback"], **where):
+            # An earlier session may lack the chamber, or any passage vote.
+            with suppress(InputError, FitError):
+                parts.append(_read(job, {**options, **where, "session": session}))
+    if not parts:
+        return own
+    parts.append(own)
+    reasons = np.concatenate([part.reasons for part in parts])
+    record, cases = pool_records([p.record for p in parts]), pool_cases([p.cases for p in parts])
+    return replace(own, pooled=History(record, np.flatnonzero(reasons == ""), cases, reasons))
+
+
+def _read(job: Job, options: Mapping[str, Any]) -> History:
     """Passage votes are the targets. A roll call not marked either way counts if it has a bill."""
     record = read_record(job, options)
     rollcalls = record.rollcalls
@@ -70,14 +103,18 @@ def read_history(job: Job, options: Mapping[str, Any]) -> History:
 
 def plan(job: Job, options: Mapping[str, Any]) -> Plan:
     history = read_history(job, options)
-    cases = history.cases
-    parts = [history.record.fingerprint("bill_id", "date", "is_passage"), cases.texts.digest]
-    digest = catalog.digest(pa.table({"parts": parts}), cases.facts, cases.text_of.astype(np.int64))
+    read, in_context = history.pooled or history, options["method"] in ("forecast", "party_logit")
+    votes = read.record.fingerprint("session", "chamber", "bill_id", "doc_id", "date", "is_passage")
+    digest = catalog.digest(pa.table({"parts": [votes, read.cases.digest(in_context)]}))
 
     def prepare() -> Callable[[], Fit]:
         everything = np.ones(len(history.reasons), bool)
         training = history.training(everything, options, job.given.get("anchors"))
-        facts = training.record.facts() | {"n_documents": len(np.unique(cases.text_of))}
+        facts = training.record.facts() | scope.shared_by(history.cases.facts)
+        facts["n_documents"] = len(np.unique(read.cases.text_of))
+        if earlier := read.cases.facts["session"][: len(read.cases) - len(history.cases)]:
+            sessions = ", ".join(earlier.unique().to_pylist())
+            facts["note"] = f"Includes {len(earlier)} roll calls of the earlier session {sessions}."
         dropped = dropped_table(
             "rollcall", history.record.rollcalls["rollcall_id"], history.reasons
         )

@@ -34,15 +34,20 @@ def load(job: Job, name: str) -> tuple[dict[str, Any], Predictor]:
 def predict_votes(job: Job, name: str) -> pa.Table:
     """For the roll calls given as `rollcalls`."""
     model, predictor = load(job, name)
+    return _rows(job, predictor, given_cases(job, model))
+
+
+def given_cases(job: Job, model: Mapping[str, Any]) -> Cases:
+    """The roll calls given as `rollcalls`, which must be of the model's legislature."""
     ids = pa.chunked_array([job.given["rollcalls"]["rollcall_id"].unique().sort()])
     cases = read_cases(job, ids)
     foreign = set(cases.facts["legislature"].unique().to_pylist()) - {model["legislature"], None}
     if model["legislature"] and foreign:
         raise InputError(
-            f"{name!r} was fitted to legislature {model['legislature']!r}, and knows nothing of "
-            f"{min(foreign)!r}. Give it only that legislature's roll calls."
+            f"{model['name']!r} was fitted to legislature {model['legislature']!r}, and knows "
+            f"nothing of {min(foreign)!r}. Give it only that legislature's roll calls."
         )
-    return _rows(job, predictor, cases)
+    return cases
 
 
 def predict_text(job: Job, name: str, text: str | None, draft: Mapping[str, Any]) -> pa.Table:

@@ -1,5 +1,6 @@
 """Ridge regression in its dual form, where leaving out each bill in turn costs almost nothing."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -14,17 +15,25 @@ _PENALTIES = 2.0 ** np.arange(-6, 6)  # times the typical squared length of a ro
 _EXACT_UP_TO = 2000  # roll calls; above it, a sample of bills chooses the penalty
 
 
-def gram(features: sparse.csr_array) -> Array:
-    """`features @ features.T`. Common terms go through BLAS, where they cost far less."""
+def gram(features: sparse.csr_array, among: Array | None = None) -> Array:
+    """`features @ features[among].T`. Common terms go through BLAS, where they cost far less."""
     by_term = features.tocsc()
     common = np.diff(by_term.indptr) > features.shape[0] / 25
-    rare = by_term[:, ~common]
-    product = (rare.tocsr() @ rare.T).toarray()
+    rare, rows = by_term[:, ~common].tocsr(), slice(None) if among is None else among
+    product = (rare @ rare[rows].T).toarray()
     for columns in np.array_split(np.flatnonzero(common), common.sum() // 4096 + 1):
         threads.check_interrupt()
         dense = by_term[:, columns].toarray()
-        product += dense @ dense.T
+        product += dense @ dense[rows].T
     return product
+
+
+def rows_by_bill(bills: Array) -> Iterator[Array]:
+    """For each number of roll calls that a bill has: those bills by their rows."""
+    order = np.argsort(bills, kind="stable")
+    _, firsts, sizes = np.unique(bills[order], return_index=True, return_counts=True)
+    for size in np.unique(sizes):
+        yield order[firsts[sizes == size, None] + np.arange(size)]
 
 
 def leave_bills_out(
@@ -37,10 +46,7 @@ def leave_bills_out(
     shrink = 1 / (np.maximum(values, 0) + penalties[:, None])
     dual = vectors @ (shrink[:, :, None] * (vectors.T @ targets))
     held_out = np.empty_like(dual)
-    order = np.argsort(bills, kind="stable")
-    _, firsts, sizes = np.unique(bills[order], return_index=True, return_counts=True)
-    for size in np.unique(sizes):
-        rows = order[firsts[sizes == size, None] + np.arange(size)]
+    for rows in rows_by_bill(bills):
         own = vectors[rows]
         for k, factors in enumerate(shrink):
             held_out[k, rows] = targets[rows] - np.linalg.solve(

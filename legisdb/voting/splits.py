@@ -1,7 +1,7 @@
 """Divides a session's roll calls into what is learned from and what is held out."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,15 @@ from legisdb.voting.fit import History
 
 @dataclass(frozen=True)
 class Split:
-    """`allowed` masks the record's roll calls for training; `held_out` masks the cases."""
+    """`allowed` masks the record's roll calls for training; `held_out` masks the cases.
+
+    No vote on the bills in `barred` may be learned from, in an earlier session either.
+    """
 
     label: str
     allowed: Array
     held_out: Array
+    barred: Sequence[str] = ()
 
 
 def given_folds(folds: pa.Table, name: str) -> dict[str, str]:
@@ -45,7 +49,8 @@ def by_bills(history: History, folds: dict[str, str]) -> Iterator[Split]:
     bills[history.targets] = history.cases.facts["bill"].to_numpy()
     fold_of = np.array([folds.get(bill, "") for bill in bills])
     for fold in sorted(set(fold_of[history.targets]) - {""}):
-        yield Split(fold, fold_of != fold, fold_of[history.targets] == fold)
+        barred = [bill for bill, own in folds.items() if own == fold]
+        yield Split(fold, fold_of != fold, fold_of[history.targets] == fold, barred)
 
 
 def forward(history: History) -> Iterator[Split]:

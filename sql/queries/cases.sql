@@ -13,13 +13,44 @@ versions AS (
     WHERE
         wanted.doc_id IS NULL AND d.legislator_id IS NULL AND coalesce(d.date <= wanted.date, true)
     GROUP BY wanted.place
+),
+
+-- Whoever joined after the vote is unknown to it. So, if it has no date, is any later cosponsor.
+backing AS (
+    SELECT w.place, w.session, s.legislator_id, bool_or(s.role IS DISTINCT FROM 'cosponsor') AS is_sponsor
+    FROM wanted AS w
+    JOIN sponsors AS s USING (bill_id)
+    LEFT JOIN bills USING (bill_id)
+    WHERE
+        s.joined IS NULL
+        OR coalesce(s.joined <= w.date, s.role IS DISTINCT FROM 'cosponsor' OR s.joined <= bills.introduced)
+    GROUP BY w.place, w.session, s.legislator_id
+),
+
+backers AS (
+    SELECT
+        b.place,
+        list(
+            {'legislator_id': b.legislator_id, 'party': coalesce(p.party, l.party), 'is_sponsor': b.is_sponsor}
+            ORDER BY b.legislator_id
+        ) AS backers
+    FROM backing AS b
+    LEFT JOIN (SELECT legislator_id, session, max(party) AS party FROM service GROUP BY ALL) AS p
+        USING (legislator_id, session)
+    LEFT JOIN legislators AS l USING (legislator_id)
+    GROUP BY b.place
 )
 
 SELECT
     w.rollcall_id, w.legislature, w.session, w.chamber, w.date, w.bill_id, w.question, w.requires,
     w.is_passage, bills.title, coalesce(w.doc_id, versions.doc_id) AS doc_id,
-    coalesce(w.bill_id, w.doc_id, w.rollcall_id) AS bill
+    coalesce(w.bill_id, w.doc_id, w.rollcall_id) AS bill,
+    bills.introduced, majorities.majority, coalesce(backers.backers, []) AS backers
 FROM wanted AS w
+LEFT JOIN backers USING (place)
+LEFT JOIN majorities
+    ON w.session = majorities.session AND w.chamber = majorities.chamber
+    AND w.legislature IS NOT DISTINCT FROM majorities.legislature
 LEFT JOIN versions USING (place)
 LEFT JOIN bills ON w.bill_id = bills.bill_id
 ORDER BY w.place;
@@ -80,4 +111,35 @@ sessions AS (
     LIMIT 1
 )
 
-SELECT legislature, session, unnest(chambers) AS chamber FROM sessions ORDER BY chamber;
+SELECT v.*, m.majority
+FROM (SELECT legislature, session, unnest(chambers) AS chamber FROM sessions) AS v
+LEFT JOIN majorities AS m
+    ON v.session = m.session AND v.chamber = m.chamber AND v.legislature IS NOT DISTINCT FROM m.legislature
+ORDER BY v.chamber;
+
+-- name: people
+-- Those who might sponsor a draft.
+SELECT l.legislator_id, l.name, coalesce(max(s.party), l.party) AS party, count(s.session) > 0 AS serves
+FROM legislators AS l
+LEFT JOIN service AS s
+    ON l.legislator_id = s.legislator_id AND s.session = $session AND in_scope(s.legislature, $legislature)
+GROUP BY l.legislator_id, l.name, l.party
+ORDER BY l.legislator_id;
+
+-- name: earlier_sessions
+-- The latest sessions whose roll calls were over before this one's began, oldest first.
+WITH spans AS (
+    SELECT session, min(date) AS opened, max(date) AS closed
+    FROM rollcalls
+    WHERE legislature IS NOT DISTINCT FROM $legislature AND session IS NOT NULL
+    GROUP BY session
+),
+
+latest AS (
+    FROM spans
+    WHERE closed < (SELECT opened FROM spans WHERE session = $session)
+    ORDER BY closed DESC, session DESC
+    LIMIT $count
+)
+
+SELECT session FROM latest ORDER BY closed, session;

@@ -1,0 +1,32 @@
+-- name: similar
+SELECT
+    s.bill AS bill_id, b.title, s.similarity, s.rollcall_id, s.chamber AS voted_in, s.date,
+    s.yeas, s.nays, r.result
+FROM legisdb_similar AS s
+LEFT JOIN bills AS b ON s.bill = b.bill_id
+LEFT JOIN rollcalls AS r USING (rollcall_id)
+ORDER BY s.similarity DESC, s.bill;
+
+-- name: reasons
+WITH both_kinds AS (
+    FROM legisdb_reasons
+    UNION ALL BY NAME
+    SELECT
+        'similar bill' AS kind, bill_id AS item, similarity,
+        concat_ws(', ', yeas || '-' || nays, voted_in, date, result) || coalesce(': ' || title, '')
+            AS detail
+    FROM legisdb_bills
+)
+
+FROM both_kinds ORDER BY place NULLS LAST, similarity DESC, item;
+
+-- name: compare
+SELECT
+    a.legislator_id, a.chamber, a.p_yea, b.p_yea AS other_p_yea, b.p_yea - a.p_yea AS change,
+    a.note, b.note AS other_note
+FROM legisdb_first AS a
+JOIN legisdb_other AS b ON (a.legislator_id, a.chamber) IS NOT DISTINCT FROM (b.legislator_id, b.chamber)
+ORDER BY a.chamber, abs(change) DESC, a.legislator_id;
+
+-- name: is_forecast
+SELECT 1 FROM models WHERE name = $name AND method = 'forecast';
