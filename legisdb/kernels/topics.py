@@ -22,8 +22,7 @@ u64 = np.uint64
 Counts = tuple[Array, Array, Array]  # indptr, indices and float32 values, of texts by terms
 
 _NEGLIGIBLE = 0.01  # in log phi: below this, a token's own m[n] is replaced by the text's mean
-_SPREAD_UP_TO = 1000  # tokens; zbar's variance is under 1 / N, so longer texts have next to none
-_FAINT = 1e-4  # a share of a token too small to add to that variance
+_FAINT = 1e-4  # a topic with a smaller share of a text adds nothing to the variance of zbar
 
 
 @inline
@@ -64,7 +63,7 @@ def _assign(
         total[k] *= weight[k]
 
 
-@kernel
+@inline
 def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
     """`out` becomes exp(gap . eta - square * |eta|^2 / 2), over its largest value."""
     size = u64(len(out))
@@ -81,14 +80,28 @@ def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
 
 
 @kernel
-def _add_spread(phi: Array, weight: float, live: Array, spread: Array) -> None:
-    """Add `weight` times the covariance of a draw from `phi`."""
-    for k in live:
-        if phi[k] > _FAINT:
-            share = f32(weight) * phi[k]
-            for other in range(u64(len(phi))):
-                spread[k, other] -= share * phi[other]
-            spread[k, k] += share
+def _add_spread(
+    rows: Array, at: Array, scale: Array, weight: Array, live: Array, out: Array
+) -> None:
+    """Add the covariance of a draw from each phi = `rows[at[i]] * weight`, times `scale[i]`."""
+    n = u64(len(at))
+    phi = np.empty((len(live), len(at)), f32)
+    for i in range(n):
+        row, root = u64(at[i]), np.sqrt(scale[i])
+        for a in range(len(live)):
+            phi[a, i] = root * rows[row, u64(live[a])]
+    for a in range(len(live)):
+        for b in range(a):
+            both = f32(0)
+            for i in range(n):
+                both += phi[a, i] * phi[b, i]
+            p, q = live[a], live[b]
+            both *= weight[p] * weight[q]
+            # A draw is one topic, so each row of its covariance sums to zero.
+            out[p, q] -= both
+            out[q, p] -= both
+            out[p, p] += both
+            out[q, q] += both
 
 
 @kernel
@@ -135,13 +148,9 @@ def _by_term(
         for k in range(size):
             expected[word, k] += share * weight[k] * beta[word, k]
         bound += counts[i] * np.log(norm[i])
-    if responses and n <= _SPREAD_UP_TO:
-        live, phi = np.flatnonzero(total > _FAINT), before
-        for i in range(len(words)):
-            word, share = u64(words[i]), f32(1) / norm[i]
-            for k in range(size):
-                phi[k] = share * weight[k] * beta[word, k]
-            _add_spread(phi, responses * counts[i] / n**2, live, spread)
+    if responses:
+        scale = f32(responses / n**2) * counts / norm / norm
+        _add_spread(beta, words, scale, weight, np.flatnonzero(total > _FAINT * n), spread)
     for k in range(size):
         bound -= total[k] * np.log(weight[k])
     return bound
@@ -196,15 +205,17 @@ def _by_token(
                 own[i, j] = mine
         if sweep and np.abs(total - before).sum() < tolerance * n:
             break
-    bound, live = 0.0, np.flatnonzero(total > _FAINT)
+    bound, live = 0.0, np.flatnonzero(total > _FAINT * n)
     for i in range(len(tokens)):
         word = u64(tokens[i])
         for k in range(size):
             expected[word, k] += mass[i] * phi[i, k]
-        for k in live:
-            if phi[i, k] > 1e-7:
+        for k in range(size):
+            if phi[i, k] > 1e-6:
                 bound += mass[i] * phi[i, k] * np.log(beta[word, k] / phi[i, k])
-        _add_spread(phi[i], responses * mass[i] / n**2, live, spread)
+    weight[:] = 1
+    at = np.arange(len(tokens)).astype(np.int32)
+    _add_spread(phi, at, f32(responses / n**2) * mass, weight, live, spread)
     return bound
 
 
@@ -240,7 +251,7 @@ def update_texts(
             continue
         rest = beta, alpha, eta, y[d], responses[d], rounds, tolerance, totals[d], expected, spread
         # Moving all the tokens at once could also overshoot, unless they outnumber the pull.
-        if pull > _NEGLIGIBLE * n**2 or pull > n:
+        if pull > _NEGLIGIBLE * n**2 or pull > 4 * n:
             bound += _by_token(*text, *rest)
         else:
             bound += _by_term(*text, *rest)

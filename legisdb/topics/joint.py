@@ -149,14 +149,13 @@ def fit_joint(
         trace.append(objective)
         if iteration + 1 == min(_WIDE_ITERATIONS, options["max_iterations"]):
             members, rollcalls = frame.narrow(members, rollcalls)
-            eta = coefficients(mixtures, words.spread, rollcalls.mean, penalty)
         annealed = abs(np.log(variances / targets)).max() < _ANNEALED
         if annealed and iteration > _WIDE_ITERATIONS:
             converged = bool(abs(objective - trace[-2]) < options["tolerance"] * abs(trace[-2]))
             if converged:
                 break
         variances = anneal(variances, targets)
-        if options["supervised"]:
+        if options["supervised"] and iteration >= _WIDE_ITERATIONS:
             pull = supervision(data, eta, rollcalls.mean, variances[0])
     fit = Solution(members, rollcalls, member_prior, rollcall_prior, trace, converged)
     return frame.scale(fit), words, penalty

@@ -21,6 +21,7 @@ from legisdb.topics.coefficients import about_the_mean, coefficients
 from legisdb.topics.joint import Data, fit_joint
 from legisdb.topics.words import Words, infer, n_blocks, shares
 from legisdb.voting.cases import Cases, Roster
+from legisdb.voting.inner import inner_folds
 from legisdb.voting.methods import Prediction, Stored, Training
 from legisdb.voting.positions import Positions, scale_fit
 from legisdb.voting.regression import calibrate, inverse_frequency, weigh
@@ -97,9 +98,7 @@ def _refit(
     """
     responses, enough = rollcalls.mean, bills.max() + 1 >= _MIN_BILLS_TO_HOLD_OUT
     fold_of_text = np.empty(len(words.totals), np.int64)
-    fold_of_text[data.text_of] = (
-        np.random.default_rng(options["seed"]).permutation(bills.max() + 1)[bills] % _FOLDS
-    )
+    fold_of_text[data.text_of] = inner_folds(bills, _FOLDS, options["seed"])
     totals, spread, regress = words.totals, words.spread, coefficients
     if options["refit"] == "unregularised":
         penalty = 0.0

@@ -6,7 +6,6 @@ from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
 from legisdb.kernels import Array
-from legisdb.voting.regression import inverse_frequency, weigh
 from legisdb.voting.ridge import gram
 
 _SAMPLE = 1500  # texts; clustering takes time in the square of their number
@@ -31,10 +30,10 @@ def clustered_topics(
     texts = np.sort(rng.permutation(texts)[: max(_SAMPLE, 2 * size)])
     if len(texts) < 2:
         return background
-    sample = counts[texts].astype(np.float32)
-    # Weights below 1 would have a negative logarithm.
-    sample.data = np.maximum(sample.data, 1)
-    products = gram(weigh(sample, inverse_frequency(sample), "tfidf").astype(np.float32))
+    sample = counts[texts]
+    products = gram(sample)
+    lengths = np.sqrt(products.diagonal())
+    products = products / lengths / lengths[:, None]
     if responses is not None:
         products = products + _VOTE_WEIGHT**2 * responses[texts] @ responses[texts].T
     squares = products.diagonal()[:, None] + products.diagonal() - 2 * products

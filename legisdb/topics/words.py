@@ -99,8 +99,7 @@ class Words:
             return bound + self.term_prior * float(np.log(some).sum()), spread
 
         bounds, spreads = zip(*threads.each(visit, range(len(self._blocks))), strict=True)
-        spread = np.sum(spreads, axis=0, dtype=np.float64)
-        self.spread = (spread + spread.T) / 2
+        self.spread = np.sum(spreads, axis=0, dtype=np.float64)
         parts = self._parts.reshape(len(self._parts), -1)
         threads.in_ranges(topics.collect, parts.shape[1], parts, self.expected.reshape(-1))
         topics.normalise(self.expected, self.term_prior, self.beta)
