@@ -1,6 +1,7 @@
 """`CALL fit_ideal_points` beside pscl and MCMCpack. Needs R with those packages."""
 
 import tempfile
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ import legisdb
 
 MATRIX = """
 PIVOT (
-    SELECT legislator_id, session || ' ' || rollcall_id AS rollcall, (position = 'yea')::INTEGER AS yea
+    SELECT
+        legislator_id, session || ' ' || rollcall_id AS rollcall, (position = 'yea')::INTEGER AS yea
     FROM {votes} JOIN rollcalls USING (rollcall_id)
     WHERE position IN ('yea', 'nay') AND rollcall_id IN (
         SELECT rollcall_id FROM rollcall_params WHERE model = '{model}'
@@ -33,8 +35,10 @@ took <- system.time(fit <- MCMCdynamicIRT1d(
     votes, period, theta.constraints = sign, tau2.start = 0.15^2, burnin = 1000, mcmc = 4000,
     thin = 4, store.item = FALSE, A0 = 0.1, B0 = 0.1, seed = 1
 ))[[3]]
-theta <- t(scale(t(fit[, grep("^theta", colnames(fit))])))
-write.csv(data.frame(key = colnames(theta), mean = colMeans(theta), sd = apply(theta, 2, sd)), commandArgs(TRUE)[3])
+theta <- as.matrix(fit)[, grep("^theta", colnames(fit))]
+theta <- (theta - rowMeans(theta)) / apply(theta, 1, sd)
+found <- data.frame(key = colnames(theta), mean = colMeans(theta), sd = apply(theta, 2, sd))
+write.csv(found, commandArgs(TRUE)[3])
 cat(took)
 """
 # Half of the senators who sat in three Congresses, on the first 100 roll calls of each.
@@ -50,19 +54,22 @@ WHERE rollcall_id IN (
     QUALIFY row_number() OVER (ORDER BY legislator_id) % 2 = 0
 )
 """
-HOUSE = "CALL fit_ideal_points('h', session := '111', chamber := 'house', replace := true)"
+HOUSE = "CALL fit_ideal_points('{name}', session := '111', chamber := 'house')"
 
 
 def beside_pscl(path: str, scratch: str) -> None:
+    names = (f"h{n}" for n in count())
     with legisdb.connect(path) as db:
         ours = {
-            "SQL": median_seconds(lambda: db.sql(HOUSE), 15),
+            "SQL": median_seconds(lambda: db.sql(HOUSE.format(name=next(names))), 15),
             "Python": median_seconds(
-                lambda: db.fit_ideal_points("h", session="111", chamber="house", replace=True), 15
+                lambda: db.fit_ideal_points(next(names), session="111", chamber="house"), 15
             ),
         }
-        db.sql(MATRIX.format(votes="votes", model="h")).to_csv(f"{scratch}/house.csv")
-    ours["shell, whole process"] = median_seconds(lambda: process([LEGISDB, "sql", path, HOUSE]))
+        db.sql(MATRIX.format(votes="votes", model="h0")).to_csv(f"{scratch}/house.csv")
+    ours["shell, whole process"] = median_seconds(
+        lambda: process([LEGISDB, "sql", path, HOUSE.format(name=next(names))])
+    )
     peer = float(process(["Rscript", "-e", READ + PSCL, f"{scratch}/house.csv"]).output)
     print(f"111th House. pscl::ideal, 10,000 iterations (extrapolated): {peer:.0f} s")
     for way, took in ours.items():
@@ -85,9 +92,7 @@ def beside_mcmcpack(path: str, scratch: str) -> None:
     moves = both[["estimate", "mean"]] - both.groupby("legislator_id")[
         ["estimate", "mean"]
     ].transform("mean")
-    print(
-        f"Dynamic model, {len(both)} senator-sessions: {peer / took:,.0f} times faster than MCMCpack"
-    )
+    print(f"Dynamic model, {len(both)} positions: {peer / took:,.0f} times faster than MCMCpack")
     print(f"  correlation of positions {both.estimate.corr(both['mean']):.4f}")
     print(f"  correlation of moves {moves.estimate.corr(moves['mean']):.3f}")
     print(f"  median se over MCMCpack's sd {np.median(both.se / both.sd):.2f}")

@@ -1,4 +1,4 @@
-"""What the benchmarks share: the data's place, a stopwatch, and processes with their peak memory."""
+"""What the benchmarks share: the data's place, a stopwatch, and processes' peak memory."""
 
 import os
 import statistics

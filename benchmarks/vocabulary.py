@@ -42,7 +42,8 @@ def vocabulary(path: str, session: str) -> None:
         run = [process([sys.executable, "-c", OURS, path, call]) for _ in range(2)][1]
         print(
             f"  {label}, a process's first call: {float(run.output):.2f} s, "
-            f"{peer / float(run.output):.1f} times faster, {run.gigabytes / peer_memory:.2f} of its memory"
+            f"{peer / float(run.output):.1f} times faster, "
+            f"{run.gigabytes / peer_memory:.2f} of its memory"
         )
 
 

@@ -75,6 +75,7 @@ def save(
         "options": json.dumps({k: v for k, v in options.items() if k != "replace"}),
         "seed": options.get("seed"),
         "n_dropped": len(fit.tables.get("dropped", ())),
+        "result_tables": [table for table, rows in fit.tables.items() if len(rows)],
         "seconds": time.perf_counter() - job.started,
         "fingerprint": fingerprint,
         "stale": False,
@@ -84,8 +85,7 @@ def save(
     summary = pa.Table.from_pylist([row])
     with job.transaction():
         claim(job, name, options.get("replace", False))
-        if job.rows("catalog:taken", name=name):
-            remove(job, name)
+        remove(job, name)
         job.insert("models", summary)
         for table, rows in fit.tables.items():
             if len(rows):
@@ -105,8 +105,8 @@ def _refuse_non_finite(name: str, fit: Fit) -> None:
 
 def remove(job: Job, name: str) -> None:
     """Delete a model from every table. The caller holds the transaction."""
-    job.delete("model", name)
-    job.rows("catalog:remove", name=name)
+    for (tables,) in job.rows("catalog:remove", name=name):
+        job.delete("model", name, tables)
 
 
 def drop(job: Job, column: str, name: str) -> pa.Table:

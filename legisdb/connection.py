@@ -6,7 +6,8 @@ import os
 import re
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _WORD = re.compile(r"\w+")
+_CALL = re.compile(r"\s*call\s+(\w+)")
 _BEGIN = re.compile(r"\b(begin|start\s+transaction)\b", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r"'[^']*'|--[^\n]*|/\*.*?\*/", re.DOTALL)
 
@@ -63,7 +65,8 @@ class Connection:
 
     def register(self, name: str, frame: Any) -> None:
         """Let queries read a data frame or Arrow table under `name`."""
-        self._cursor.register(name, frame)
+        with self._turn():
+            self._cursor.register(name, frame)
 
     def sql(self, query: str, params: Any = None) -> duckdb.DuckDBPyRelation:
         """Run `query` and return a DuckDB relation."""
@@ -79,8 +82,14 @@ class Connection:
         """Run `query`; fetch from the result as from a DuckDB connection."""
         return self._run(query, parameters, lambda s, p, _: self._cursor.execute(s, p))
 
-    def _run(self, query: str, params: Any, run: Callable[[str, Any, bool], Any]) -> Any:
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
         with self._lock:
+            self._cursor.abort()  # rows left unfetched by execute() would block the connection
+            yield
+
+    def _run(self, query: str, params: Any, run: Callable[[str, Any, bool], Any]) -> Any:
+        with self._turn():
             if _BEGIN.search(query):  # a transaction never sees a UDF registered after it began
                 for verb in VERBS.values():
                     udf.register(verb, self._engine)
@@ -96,10 +105,15 @@ class Connection:
         for verb in verbs:
             self._refuse_in_transaction(verb)
             self._define(verb)
-        stop = udf.stops[self._id] = Stop()
+        called = _CALL.match(_QUOTED_OR_COMMENT.sub(" ", statement).lower())
+        current = udf.running[self._id] = udf.Statement(called[1] if called else None)
         try:
-            with stop.on_ctrl_c():
-                return run(statement, params, bool(verbs))
+            with current.stop.on_ctrl_c():
+                result = run(statement, params, bool(verbs))
+                if current.handed_back:
+                    self._cursor.register("legisdb_result", current.handed_back())
+                    result = run("FROM legisdb_result", None, True)
+                return result
         except duckdb.Error as error:
             if cause := udf.original(error) or _misnamed_option(error, statement, verbs):
                 raise cause from None
@@ -109,7 +123,7 @@ class Connection:
                 return self._statement(statement, params, run)
             raise
         finally:
-            udf.stops.pop(self._id, None)
+            udf.running.pop(self._id, None)
 
     def _define(self, verb: Verb) -> bool:
         if verb.name in self._defined:
@@ -131,7 +145,7 @@ class Connection:
             )
 
     def _call(self, verb: Verb, values: dict[str, Any]) -> duckdb.DuckDBPyRelation:
-        with self._lock:
+        with self._turn():
             self._refuse_in_transaction(verb)
             tables = {
                 name: self._read(verb, name, values[name])
@@ -140,7 +154,7 @@ class Connection:
             }
         with Stop().on_ctrl_c() as stop:
             result = verb.run(self._engine, values, tables, stop)
-        with self._lock:
+        with self._turn():
             return self._cursor.from_arrow(result)
 
     def _read(self, verb: Verb, name: str, source: Any) -> pa.Table:

@@ -3,42 +3,16 @@
 A task takes no arguments, can be pickled, and never touches the database.
 """
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from legisdb import threads
+from legisdb.blas import serial_blas
 from legisdb.errors import InputError, LegisdbError
 
 R = TypeVar("R")
-
-_blas_lock = threading.Lock()
-_blas_limits: list[Any] = []
-
-
-@cache
-def _blas() -> Any:
-    import scipy.linalg  # noqa: F401 - loads SciPy's own BLAS, so that the controller finds it
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    """BLAS on one thread: it then neither fights ours nor lets their number change a sum."""
-    with _blas_lock:
-        _blas_limits.append(None if _blas_limits else _blas().limit(limits=1))
-    try:
-        yield
-    finally:
-        with _blas_lock:
-            if first := _blas_limits.pop():
-                first.restore_original_limits()
 
 
 def _perform(task: Callable[[], R]) -> R:

@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from legisdb import catalog, executor, scope, sql
+from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError, LegisdbError
 from legisdb.job import Job
@@ -37,7 +38,7 @@ def fit(job: Job, name: str, kind: str, options: Options, planner: Planner) -> p
         return _fit_each(job, name, kind, options, planner)
     catalog.claim(job, name, options["replace"])
     plan = planner(job, options)
-    with executor.serial_blas():
+    with serial_blas():
         fitted = plan.prepare()()
     return catalog.save(job, name, kind, options, plan.fingerprint, fitted)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -76,9 +76,10 @@ class Job:
         statement = sql.query("store:insert", table=sql.identifier(table), owner=constants)
         self.cursor.execute(statement, owner or None)
 
-    def delete(self, column: str, name: str) -> int:
+    def delete(self, column: str, name: str, among: Container[str] | None = None) -> int:
         """Remove the rows that `name` owns from each legisdb table with `column`; count them."""
         tables = [table for table, columns in sql.tables().items() if column in columns]
+        tables = [table for table in tables if among is None or table in among]
         statements = (sql.query("store:delete", table=table, column=column) for table in tables)
         return sum(self.cursor.execute(s, {"name": name}).fetchall()[0][0] for s in statements)
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -22,8 +25,21 @@ if TYPE_CHECKING:
 _raised: dict[str, BaseException] = {}
 _KEY = re.compile(r"\[legisdb (\w{32})\]")
 
-# The stop signal of the statement that each connection is running, by connection id.
-stops: dict[str, Stop] = {}
+
+@dataclass
+class Statement:
+    """What a connection is running.
+
+    If it is a bare CALL of the verb `called`, the UDF leaves the work in `handed_back` for the
+    caller's thread. Done on one of DuckDB's, it would deny that thread to the verb's own queries.
+    """
+
+    called: str | None = None
+    handed_back: Callable[[], pa.Table] | None = None
+    stop: Stop = field(default_factory=Stop)
+
+
+running: dict[str, Statement] = {}  # by connection id
 
 
 def register(verb: Verb, engine: Engine) -> None:
@@ -65,13 +81,17 @@ def _call(verb: Verb, engine: Engine, arguments: pa.ChunkedArray, *lists: Any) -
     try:
         # More than one row arrives when the macro is joined laterally to a table of arguments.
         for row, given in enumerate(arguments.to_pylist()):
-            stop = stops.get(given.pop("legisdb_caller")) or Stop()
+            statement = running.get(given.pop("legisdb_caller")) or Statement()
             tables = {
                 name: pa.Table.from_struct_array(rows.slice(row, 1).combine_chunks().flatten())
                 for name, rows in zip(verb.relations, lists, strict=True)
                 if given[name] is not None
             }
-            results.append(verb.run(engine, verb.bind((), given), tables, stop))
+            work = partial(verb.run, engine, verb.bind((), given), tables, statement.stop)
+            if statement.called == verb.name:
+                statement.handed_back = work
+                return pa.nulls(1)
+            results.append(work())
     except (LegisdbError, KeyboardInterrupt) as error:
         key = uuid.uuid4().hex
         _raised[key] = error

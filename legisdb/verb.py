@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 
 VERBS: dict[str, Verb] = {}
+_schemas: dict[str, pa.Schema] = {}  # each verb's `returns`, in Arrow's types
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,10 @@ class Verb:
                 raise StoreError(f"{self.name} failed, and {engine.path} is as it was: {e}") from e
             if self.returns is None:
                 return result
-            return job.cast(result, dict(duckdb.sqltype(f"STRUCT({self.returns})").children))
+            if self.name not in _schemas:
+                columns = dict(duckdb.sqltype(f"STRUCT({self.returns})").children)
+                _schemas[self.name] = job.cast(result.slice(0, 0), columns).schema
+            return result.select(_schemas[self.name].names).cast(_schemas[self.name])
 
 
 def verb(

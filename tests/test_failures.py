@@ -33,7 +33,8 @@ with legisdb.connect(path) as db:
 """
 CHANGES = {
     "import": "db.import_files(folder, legislature='other')",
-    "fit": "db.sql(\"CALL fit_ideal_points('m', chamber := 'house', bootstrap := 100, replace := true)\")",
+    "fit": "db.sql(\"CALL fit_ideal_points('m', chamber := 'house', bootstrap := 100, "
+    'replace := true)")',
 }
 
 
@@ -106,7 +107,8 @@ def test_a_full_disk_is_reported_and_changes_nothing(original, folder, change, r
 @pytest.mark.parametrize(
     "endless",
     [
-        "db.sql(\"CALL fit_ideal_points('m', chamber := 'house', bootstrap := 100000, replace := true)\")",
+        "db.sql(\"CALL fit_ideal_points('m', chamber := 'house', bootstrap := 100000, "
+        'replace := true)")',
         "db.fit_ideal_points('m', chamber='house', bootstrap=100000, replace=True)",
     ],
 )

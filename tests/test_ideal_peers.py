@@ -9,7 +9,8 @@ import legisdb
 def senate(db, shared):
     folder = shared / "senate_109"
     db.execute(f"""
-        CREATE TEMP VIEW s109 AS SELECT legislator AS legislator_id, rollcall AS rollcall_id, position
+        CREATE TEMP VIEW s109 AS
+        SELECT legislator AS legislator_id, rollcall AS rollcall_id, position
         FROM read_csv('{folder}/s109_votes.csv', all_varchar = true);
         CREATE TEMP VIEW pscl AS SELECT legislator::VARCHAR AS legislator_id, mean, sd
         FROM '{folder}/expected/pscl_ideal_legislators.csv'

@@ -95,7 +95,9 @@ def test_an_unknown_anchor_gets_a_suggestion(db):
 def test_one_estimate_when_pooled_and_two_when_split(db):
     sessions = pd.DataFrame({"rollcall_id": [f"r{j}" for j in range(6)], "session": list("111222")})
     db.import_tables({"rollcalls": sessions, "votes": votes_of({w: 2 * r for w, r in V.items()})})
-    ann = "SELECT p.session, note FROM ideal_points p, models WHERE legislator_id = 'Ann' ORDER BY ALL"
+    ann = (
+        "SELECT p.session, note FROM ideal_points p, models WHERE legislator_id = 'Ann' ORDER BY 1"
+    )
     fitted(db)
     ((session, note),) = db.sql(ann).fetchall()
     assert session is None and note.startswith("Pooled: one estimate for each member")
@@ -248,7 +250,8 @@ def test_the_dynamic_model_recovers_drift(db):
 def test_bootstrap_draws_agree_with_the_standard_errors(db):
     se = fitted(db, "se", votes=chamber(5)[1], bootstrap=100)[:, 0]
     spread = db.sql(
-        "SELECT stddev(estimate) FROM ideal_point_draws GROUP BY legislator_id ORDER BY legislator_id"
+        "SELECT stddev(estimate) FROM ideal_point_draws "
+        "GROUP BY legislator_id ORDER BY legislator_id"
     )
     assert 0.85 < np.median(np.ravel(spread.fetchall()) / se) < 1.1
 

@@ -29,7 +29,8 @@ def test_cohesion_unity_and_agreement(small):
     unity = small.sql("SELECT n_votes, round(unity, 2) FROM party_unity ORDER BY legislator_id")
     assert unity.fetchall() == [(3, 1), (3, 1), (3, 0.33), (3, 1), (3, 1)]
     pairs = small.sql(
-        "SELECT other_id, n_votes, agreement FROM pairwise_agreement WHERE legislator_id = 'Ann' ORDER BY ALL"
+        "SELECT other_id, n_votes, agreement FROM pairwise_agreement "
+        "WHERE legislator_id = 'Ann' ORDER BY ALL"
     )
     assert pairs.fetchall() == [("Bob", 5, 0.8), ("Cy", 4, 0.25), ("Di", 5, 0.2), ("Ed", 5, 0.4)]
 
@@ -66,7 +67,8 @@ def test_a_cutting_line_is_where_the_odds_are_even(simulated):
             SELECT max(abs(cutpoint * p.discrimination + difficulty))
             FROM cutpoints JOIN rollcall_params AS p USING (model, rollcall_id)
         ), max(abs(odds)) FROM (
-            SELECT sum(discrimination * if(dim = 1, x + cos(radians(angle)), y + sin(radians(angle))))
+            SELECT
+                sum(discrimination * if(dim = 1, x + cos(radians(angle)), y + sin(radians(angle))))
                 + any_value(difficulty) AS odds
             FROM cutting_lines JOIN rollcall_params USING (model, rollcall_id) GROUP BY rollcall_id
         )

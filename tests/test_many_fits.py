@@ -85,7 +85,10 @@ def test_dask_gives_the_same_groups_and_folds(simulated, cluster):
         == points(simulated, "here/simulated/house")
         != []
     )
-    copies = "SELECT DISTINCT count(*) FROM heldout_predictions GROUP BY rollcall_id, legislator_id, p_yea"
+    copies = (
+        "SELECT DISTINCT count(*) FROM heldout_predictions "
+        "GROUP BY rollcall_id, legislator_id, p_yea"
+    )
     assert simulated.sql(copies).fetchall() == [(2,)]
 
 

@@ -119,7 +119,8 @@ def test_a_draft_is_predicted_for_those_still_serving(simulated):
             SELECT rollcall_id FROM rollcalls WHERE date >= '2022-01-01'
         );
         INSERT INTO legislators (legislator_id, party) VALUES ('new', 'R');
-        INSERT INTO service (legislator_id, legislature, session, chamber) VALUES ('new', 'simulated', '1', 'house')
+        INSERT INTO service (legislator_id, legislature, session, chamber)
+        VALUES ('new', 'simulated', '1', 'house')
     """)
     draft = (
         simulated.sql("""

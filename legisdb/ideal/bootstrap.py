@@ -31,7 +31,7 @@ def draws(
     seeds = np.random.SeedSequence(options["seed"]).spawn(options["bootstrap"])
     batches = [seeds[i : i + _DRAWS_PER_TASK] for i in range(0, len(seeds), _DRAWS_PER_TASK)]
     # A draw is noisy by nature, so it need not be solved as finely as the estimate.
-    settings = replace(settings, tolerance=10 * settings.tolerance)
+    settings = replace(settings, tolerance=4 * settings.tolerance)
     tasks = (partial(_refit, votes, scale, settings, anchored, batch) for batch in batches)
     done = track(executor.run(tasks, options["scheduler"]), "Bootstrap", len(batches))
     return np.concatenate(list(done))

@@ -15,7 +15,7 @@ from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.kernels import Array, layout
 
-_SIGN = np.array([1, -1, 0, 0], np.int8)  # in the order of the position enum
+_DENSE = 0.7  # a matrix this full has no gaps worth skipping
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,14 @@ class Record:
 
         Those who served together are put side by side, which gives the kernels long runs.
         """
-        by_member = self.votes.tocsc()
-        kept = np.flatnonzero(np.diff(by_member.indptr) >= max(min_votes, 1))
-        first = by_member.indices[by_member.indptr[kept]]
-        last = by_member.indices[by_member.indptr[kept + 1] - 1]
-        kept = kept[np.lexsort((last // 128, first // 128))]
-        return Record(self.rollcalls, self.members.take(kept), by_member[:, kept].tocsr()), kept
+        votes = self.votes
+        cast, first, last = layout.column_extents(votes.indptr, votes.indices, votes.shape[1]).T
+        kept = np.flatnonzero(cast >= max(min_votes, 1))
+        if cast[kept].sum() < _DENSE * len(kept) * votes.shape[0]:
+            kept = kept[np.lexsort((last[kept] // 128, first[kept] // 128))]
+        if not np.array_equal(kept, np.arange(len(cast))):
+            votes = votes.tocsc()[:, kept].tocsr()
+        return Record(self.rollcalls, self.members.take(kept), votes), kept
 
     def tallies(self) -> tuple[Array, Array]:
         """The yeas and the nays on each roll call."""
@@ -79,11 +81,11 @@ class Record:
 def read_record(job: Job, options: Mapping[str, Any], need_votes: bool = True) -> Record:
     """The votes that `options` names, from the file or from the relation given as `votes`."""
     within = scope.resolve(job, options)
-    source = "votes"
+    source, listed = "votes", "rollcalls"
     if "votes" in job.given:
-        source = "legisdb_votes"
+        source, listed = "legisdb_votes", "legisdb_voted"
         _check_given(job, options["votes"])
-    rollcalls = job.table("record:rollcalls", {"votes": source}, given=source != "votes", **within)
+    rollcalls = job.table("record:rollcalls", {"rollcalls": listed}, **within)
     job.register("legisdb_rollcalls", numbered(rollcalls.select(["rollcall_id"])))
     # Listing the voters takes a second scan, which is needed only if some are not in legislators.
     for roster in ("legislators", source):
@@ -94,15 +96,14 @@ def read_record(job: Job, options: Mapping[str, Any], need_votes: bool = True) -
             break
     member, rollcall, position = (column.to_numpy() for column in cells.columns)
     del cells
-    by_member = sparse.csr_array(
-        layout.bucket(member, rollcall, _SIGN[position], len(members)),
-        shape=(len(members), len(rollcalls)),
-    )
-    if need_votes and not by_member.nnz:
+    cells, present = layout.bucket(rollcall, member, position, (len(rollcalls), len(members)))
+    votes = sparse.csr_array(cells, shape=(len(rollcalls), present.sum()))
+    if need_votes and not votes.nnz:
         name = options.get("votes") or "The file"
         raise InputError(f"{name} has no yea or nay{scope.phrase(within)}. Import votes first.")
-    present = np.flatnonzero(np.bincount(member, minlength=len(members)))
-    record = Record(rollcalls, members.take(present), by_member[present].T.tocsr())
+    if not votes.has_sorted_indices:
+        votes = votes.tocsc().tocsr()  # sorts in linear time
+    record = Record(rollcalls, members.filter(present), votes)
     _refuse_repeats(record, options.get("votes") or "votes")
     return record
 

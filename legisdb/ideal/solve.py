@@ -24,7 +24,7 @@ class Settings:
 
     factorised: bool = False
     rollcall_sd: float | None = None
-    tolerance: float = 1e-4
+    tolerance: float = 5e-4
     max_iterations: int = 1000
 
 

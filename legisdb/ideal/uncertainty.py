@@ -15,7 +15,7 @@ from legisdb.ideal.solve import Solution
 from legisdb.kernels import Array, ideal
 
 EXACT_UP_TO = 1500  # members times dimensions
-_STRIPES = 6  # a fixed split of the work, so that sums do not depend on the number of threads
+_STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
 _BLOCK_VALUES = 1 << 21
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 48, 12, 600, 4
 # A roll call's own parameters use up some of its votes, which counts in a small chamber. A linear
@@ -65,8 +65,9 @@ class _Coupling:
         def part(stripe: int) -> Array:
             total = np.zeros((n, n), np.float32)
             for columns, block in self.stripe(stripe):
-                whole = len(columns) == n and (np.diff(columns) == 1).all()
-                total[np.s_[:] if whole else np.ix_(columns, columns)] += block.T @ block
+                run = slice(columns[0], columns[-1] + 1)
+                cells = (run, run) if (np.diff(columns) == 1).all() else np.ix_(columns, columns)
+                total[cells] += block.T @ block
             return total
 
         return _sum_of_stripes(part)
@@ -108,7 +109,9 @@ def _variances(factor: Array | sparse.csr_array, fixed: Array) -> Array:
     """The diagonal of `factor factor'` once the orthonormal directions `fixed` are taken out."""
     along = factor.T @ fixed
     correction = (fixed @ (along.T @ along) - 2 * (factor @ along)) * fixed
-    return (factor * factor).sum(axis=1) + correction.sum(axis=1)
+    dense = isinstance(factor, np.ndarray)
+    squares = np.einsum("ij,ij->i", factor, factor) if dense else (factor * factor).sum(axis=1)
+    return squares + correction.sum(axis=1)
 
 
 def standard_errors(
@@ -124,7 +127,9 @@ def standard_errors(
     information = vote_terms(ballots.by_member, members, fit.rollcalls).information
     own = list(fit.member_prior.blocks(information * (1 + _JITTER)))
     if n <= EXACT_UP_TO:
-        precision = _block_matrix(own, dims).toarray() - coupling.gram(n)
+        precision, known = coupling.gram(n), _block_matrix(own, dims).tocoo()
+        precision *= -1
+        precision[known.coords] += known.data
         upper = linalg.cholesky(precision.T, overwrite_a=True, check_finite=False)
         factors = [linalg.lapack.dtrtri(upper, overwrite_c=True)[0]]
     else:

@@ -9,19 +9,38 @@ _BRIDGE = 24  # stepping over a gap this short costs more than computing through
 
 
 @kernel
-def bucket(rows: Array, columns: Array, values: Array, n_rows: int) -> tuple[Array, Array, Array]:
-    """The non-zero triples as a compressed sparse row matrix, unsorted within rows."""
-    ends = np.zeros(n_rows + 2, np.int32)
+def bucket(
+    rows: Array, columns: Array, positions: Array, shape: tuple[int, int]
+) -> tuple[tuple[Array, Array, Array], Array]:
+    """Yeas (position 0) and nays (1) as a compressed sparse row matrix, unsorted within rows.
+
+    Only columns that appear, in any position, are kept; the mask of them comes second.
+    """
+    ends, present = np.zeros(shape[0] + 2, np.int32), np.zeros(shape[1], np.bool_)
+    # A row's cells mostly arrive together, so its counter is stored only when the row changes.
+    row = at = 0
     for k in range(len(rows)):
-        ends[np.uint32(rows[k] + 2)] += values[k] != 0
-    ends = np.cumsum(ends).astype(np.int32)
-    sorted_columns, sorted_values = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int8)
+        if rows[k] != row:
+            ends[row + 2] = at
+            row = rows[k]
+            at = ends[row + 2]
+        at += positions[k] < 2
+        present[np.uint32(columns[k])] = True
+    ends[min(row + 2, len(ends) - 1)] = at
+    ends, kept = np.cumsum(ends).astype(np.int32), (np.cumsum(present) - 1).astype(np.int32)
+    indices, values = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int8)
+    row = at = 0
     for k in range(len(rows)):
-        if values[k]:
-            at = np.uint32(ends[np.uint32(rows[k] + 1)])
-            sorted_columns[at], sorted_values[at] = columns[k], values[k]
-            ends[np.uint32(rows[k] + 1)] = at + 1
-    return sorted_values, sorted_columns, ends[:-1].copy()
+        if rows[k] != row:
+            ends[row + 1] = at
+            row = rows[k]
+            at = ends[row + 1]
+        if positions[k] < 2:
+            indices[np.uint64(at)] = kept[np.uint32(columns[k])]
+            values[np.uint64(at)] = 1 - 2 * np.int64(positions[k])
+            at += 1
+    ends[row + 1] = at
+    return (values, indices, ends[:-1].copy()), present
 
 
 @kernel
@@ -75,3 +94,17 @@ def components(indptr: Array, indices: Array, n_columns: int) -> Array:
     for column in range(n_columns):
         parent[column] = parent[parent[column]]
     return parent
+
+
+@kernel
+def column_extents(indptr: Array, indices: Array, n_columns: int) -> Array:
+    """For each column: its number of cells, its first row and its last row."""
+    extents = np.zeros((n_columns, 3), np.int32)
+    for row in range(len(indptr) - 1):
+        for k in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            column = np.uint32(indices[k])
+            if not extents[column, 0]:
+                extents[column, 1] = row
+            extents[column, 0] += 1
+            extents[column, 2] = row
+    return extents

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError, suggest
-from legisdb.executor import serial_blas
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.scaling import poisson, wordscores

@@ -39,7 +39,7 @@ class IdealOptions(Filters, Frame, Seed, Per, total=False):
     rollcall_sd: Annotated[
         float | None, Option("Fix the prior sd of the roll calls' parameters.", None, 0.01, 100)
     ]
-    tolerance: Annotated[float, Option("Stop when no ideal point moves more.", 1e-4, 1e-6, 1)]
+    tolerance: Annotated[float, Option("Stop when no ideal point moves more.", 5e-4, 1e-6, 1)]
     max_iterations: Annotated[int, Option("Stop after this many sweeps.", 1000, 1)]
 
 

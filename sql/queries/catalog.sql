@@ -11,7 +11,7 @@ SELECT * FROM models WHERE name = $name;
 SELECT * EXCLUDE (model) FROM {table} WHERE model = $name ORDER BY rowid;
 
 -- name: remove
-DELETE FROM models WHERE name = $name;
+DELETE FROM models WHERE name = $name RETURNING result_tables;
 
 -- name: mark
 UPDATE models SET stale = $stale WHERE name = $name AND stale IS DISTINCT FROM $stale;

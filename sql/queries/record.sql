@@ -14,6 +14,11 @@ SELECT
     END::ENUM ('yea', 'nay', 'present', 'absent') AS position
 FROM given_votes;
 
+-- Votes that are given need no row in rollcalls, and bring only their own roll calls.
+CREATE OR REPLACE TEMP VIEW legisdb_voted AS
+FROM (SELECT DISTINCT rollcall_id FROM given_votes) AS ids
+LEFT JOIN rollcalls USING (rollcall_id);
+
 -- name: unknown_positions
 SELECT rollcall_id, legislator_id, label
 FROM legisdb_votes
@@ -22,17 +27,9 @@ ORDER BY ALL
 LIMIT 1;
 
 -- name: rollcalls
--- Votes that are given need no row in rollcalls, and bring only their own roll calls.
-WITH ids AS (
-    SELECT rollcall_id FROM rollcalls WHERE NOT $given
-    UNION ALL
-    SELECT DISTINCT rollcall_id FROM {votes} WHERE $given
-)
-
 SELECT
     rollcall_id, legislature, session, chamber, date, bill_id, doc_id, question, requires, is_passage
-FROM ids
-LEFT JOIN rollcalls USING (rollcall_id)
+FROM {rollcalls}
 WHERE
     in_scope(legislature, $legislature) AND in_scope(session, $session)
     AND in_scope(chamber, $chamber)

@@ -24,6 +24,7 @@ CREATE TABLE models (
     converged BOOLEAN, -- Whether the stopping rule was met before the iteration limit.
     iterations BIGINT, -- Iterations run.
     note VARCHAR, -- What else a reader of the results should know.
+    result_tables VARCHAR[] NOT NULL, -- The tables that hold its results.
     seconds DOUBLE NOT NULL, -- Time taken.
     fingerprint VARCHAR NOT NULL, -- A digest of the input.
     stale BOOLEAN, -- Whether the input had changed at the last check; NULL if it is out of reach.
