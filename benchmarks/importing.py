@@ -1,6 +1,6 @@
 """Times an import beside the bare parse of the same simulated files.
 
-python benchmarks/importing.py [voteview | xml] [--votes N]
+python benchmarks/importing.py [voteview | house | senate] [--rolls N]
 """
 
 import argparse
@@ -18,6 +18,7 @@ from lxml import etree
 import legisdb
 
 MEMBERS = 435
+SENATORS = 100
 _VOTEVIEW = """
 COPY (
     SELECT 60 + roll // 1000 AS congress, 'House' AS chamber, roll % 1000 + 1 AS rollnumber,
@@ -41,6 +42,21 @@ _VOTE = (
     '"Member{0}" party="{1}" state="AL" role="legislator">Member{0}</legislator>'
     "<vote>{2}</vote></recorded-vote>\n"
 )
+_SENATE = """<?xml version="1.0" encoding="UTF-8"?><roll_call_vote><congress>113</congress>
+<session>1</session><vote_number>{number}</vote_number><vote_date>May 6, 2013,  05:31 PM</vote_date>
+<question>On Passage of the Bill</question><majority_requirement>1/2</majority_requirement>
+<document><document_name>S. {number}</document_name></document>
+<count><yeas>{yeas}</yeas><nays>{nays}</nays></count><members>{votes}</members></roll_call_vote>"""
+_SENATOR = """
+    <member>
+      <member_full>Member{0} (R-TN)</member_full>
+      <last_name>Member{0}</last_name>
+      <first_name>Pat</first_name>
+      <party>R</party>
+      <state>TN</state>
+      <vote_cast>{1}</vote_cast>
+      <lis_member_id>S{0:03d}</lis_member_id>
+    </member>"""
 
 
 def write_voteview(folder: Path, rolls: int) -> Path:
@@ -71,6 +87,22 @@ def write_clerk(folder: Path, rolls: int) -> Path:
     return folder / "xml"
 
 
+def write_senate(folder: Path, rolls: int) -> Path:
+    random = np.random.default_rng(0)
+    (folder / "xml").mkdir()
+    for roll in range(rolls):
+        yea = random.random(SENATORS) < 0.6
+        members = enumerate(yea, 1 + roll // 100)
+        text = _SENATE.format(
+            number=roll + 1,
+            yeas=yea.sum(),
+            nays=(~yea).sum(),
+            votes="".join(_SENATOR.format(i, "Yea" if y else "Nay") for i, y in members),
+        )
+        (folder / "xml" / f"vote{roll:05d}.xml").write_text(text)
+    return folder / "xml"
+
+
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
@@ -94,33 +126,34 @@ def time_import(path: Path, database: Path, votes: int) -> float:
 
 
 CASES = {
-    "voteview": (write_voteview, time_read_csv, "DuckDB read_csv", 10_000_000),
-    "xml": (write_clerk, time_lxml, "lxml parse", 1_000_000),
+    "voteview": (write_voteview, time_read_csv, "DuckDB read_csv", MEMBERS, 23_000),
+    "house": (write_clerk, time_lxml, "lxml parse", MEMBERS, 2_000),
+    "senate": (write_senate, time_lxml, "lxml parse", SENATORS, 2_000),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("case", nargs="?", choices=list(CASES))
-    parser.add_argument("--votes", type=int)
+    parser.add_argument("--rolls", type=int)
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     for case in [arguments.case] if arguments.case else CASES:
-        write, time_peer, peer, votes = CASES[case]
-        rolls = (arguments.votes or votes) // MEMBERS
+        write, time_peer, peer, seats, rolls = CASES[case]
+        rolls = arguments.rolls or rolls
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             path = write(folder, rolls)
             pairs = [
                 (
-                    time_import(path, folder / f"ours{run}.duckdb", rolls * MEMBERS),
+                    time_import(path, folder / f"ours{run}.duckdb", rolls * seats),
                     time_peer(path, folder / f"peer{run}.duckdb"),
                 )
                 for run in range(arguments.runs)
             ]
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))
         print(
-            f"{case}, {rolls * MEMBERS:,} simulated votes: import {ours:.2f} s, "
+            f"{case}, {rolls * seats:,} simulated votes: import {ours:.2f} s, "
             f"{peer} {theirs:.2f} s, ratio {ours / theirs:.2f}"
         )
 

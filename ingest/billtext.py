@@ -12,29 +12,15 @@ from legisdb.ingest.files import Source
 from legisdb.ingest.markup import field, parse_xml, root_tag
 
 _BODIES = ("preamble", "legis-body", "resolution-body", "engrossed-amendment-body")
-_INLINE = frozenset(
-    [
-        "quote",
-        "term",
-        "italic",
-        "bold",
-        "external-xref",
-        "internal-xref",
-        "short-title",
-        "act-name",
-        "subscript",
-        "superscript",
-        "fraction",
-        "header-in-text",
-        "enum-in-header",
-        "added-phrase",
-        "committee-name",
-        "pagebreak",
-        "inline-comment",
-        "sponsor",
-        "cosponsor",
-        "nonsponsor",
-    ]
+_INLINE = (
+    "quote term italic bold external-xref internal-xref short-title act-name subscript superscript "
+    "fraction header-in-text enum-in-header added-phrase committee-name pagebreak inline-comment "
+    "sponsor cosponsor nonsponsor"
+)
+# Struck text, and the formula that opens one chamber's amendment to the other's bill.
+_LEFT_OUT = etree.XPath(
+    "descendant-or-self::*/@changed[. = 'deleted']/.. | descendant::deleted-phrase"
+    " | self::engrossed-amendment-body/section[@section-type = 'resolved']"
 )
 _DAY = r"([A-Z][a-z]+ +\d\d?)(?: +\(legislative day[^)]*\))?, +(\d{4})"
 _BANNER = re.compile(r"\[Congressional Bills (\d+)\w\w Congress\]")
@@ -66,7 +52,7 @@ class BillText(NamedTuple):
 def is_bill_xml(source: Source) -> bool:
     if root_tag(source) not in ("bill", "resolution", "amendment-doc"):
         return False
-    return bool(re.search(rb"US Congress|-stage=|amend-type=|<legis-(num|body)", source.head()))
+    return bool(re.search(r"US Congress|-stage=|amend-type=|<legis-(num|body)", source.opening))
 
 
 def is_bill_page(source: Source) -> bool:
@@ -116,30 +102,16 @@ def _congress_in_words(text: str | None) -> int | None:
 
 
 def _words(body: etree._Element) -> str:
-    pieces = []
-    walker = etree.iterwalk(body, events=("start", "end"))
-    for event, element in walker:
-        if not isinstance(element.tag, str):  # an entity of the DTD, which is not loaded
-            if event == "end":
-                known = html.unescape(element.text)
-                pieces += [" " if known == element.text else known, element.tail or ""]
-            continue
-        edge = '"' if element.tag == "quote" else "" if element.tag in _INLINE else " "
-        if event == "end":
-            pieces += [edge, (element.tail or "") * (element is not body)]
-        elif _is_left_out(element):
-            walker.skip_subtree()
-        else:
-            pieces += [edge, element.text or ""]
-    return " ".join("".join(pieces).split())
-
-
-def _is_left_out(element: etree._Element) -> bool:
-    """Struck text, and the formula that opens one chamber's amendment to the other's bill."""
-    if element.tag == "deleted-phrase" or element.get("changed") == "deleted":
-        return True
-    parent = element.getparent()
-    return element.get("section-type") == "resolved" and parent.tag == "engrossed-amendment-body"
+    """The text, with a space at the edge of each block. This takes `body` apart."""
+    for element in _LEFT_OUT(body):
+        element.clear(keep_tail=True)
+    for entity in body.iter(etree.Entity):  # the DTD that defines it is not loaded
+        known = html.unescape(entity.text)
+        entity.tail = (" " if known == entity.text else known) + (entity.tail or "")
+    for quote in body.iter("quote"):
+        quote.text, quote.tail = f'"{quote.text or ""}', f'"{quote.tail or ""}'
+    etree.strip_tags(body, etree.Entity, *_INLINE.split())
+    return " ".join(" ".join(body.itertext()).split())
 
 
 def from_page(source: Source) -> BillText:

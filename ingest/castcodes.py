@@ -20,7 +20,7 @@ def add_unnumbered(part: Part, congress: int, chamber: str, number: int) -> str:
     """Add a roll call by Voteview's number. A rollcalls file later gives it the official one."""
     rollcall = f"voteview:{outside_id(congress, chamber, number)}"
     values = {"legislature": "us", "session": str(congress), "chamber": chamber}
-    part.add("rollcalls", weak=True, rollcall_id=rollcall, **values)  # type: ignore[arg-type]
+    part.add("rollcalls", weak=True, rollcall_id=rollcall, **values)
     return rollcall
 
 

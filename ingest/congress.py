@@ -52,7 +52,8 @@ def person(identifier: str | None) -> str:
     """A member's id with its scheme, told from its shape; blank if it identifies nobody."""
     shapes = {"bioguide": r"[A-Z]\d{6}", "lis": r"S\d{3}", "govtrack": r"[1-9]\d*"}
     text = (identifier or "").strip()
-    return next((f"{s}:{text}" for s, shape in shapes.items() if re.fullmatch(shape, text)), "")
+    known = (f"{scheme}:{text}" for scheme, shape in shapes.items() if re.fullmatch(shape, text))
+    return next(known, text if text.strip("0") else "")
 
 
 def bill_row(name: str | None, congress: int) -> dict[str, str] | None:
@@ -120,3 +121,13 @@ def majority(text: str | None) -> str | None:
         return None
     found = re.search(r"\d/\d|QUORUM", text)
     return found[0] if found else "1/2"
+
+
+def usual_majority(question: str | None, day: date | None, on_nomination: bool) -> str | None:
+    """What the standing rules ask of a question, for sources that do not say."""
+    if re.search(r"(?i)cloture", question or "") and day:
+        if on_nomination and day >= date(2013, 11, 21):
+            return None
+        return "3/5" if day >= date(1975, 3, 7) else "2/3"
+    two_thirds = r"(?i)suspend the rules|overrid|objections of the pres|guilty|of ratification"
+    return "2/3" if re.search(two_thirds, question or "") else None

@@ -14,6 +14,8 @@ from legisdb.ingest.positions import position_of
 from legisdb.ingest.problems import RefusalError
 from legisdb.ingest.tabular import Coded, Table, find_header, open_table
 
+_USERS_OWN = re.compile(r"legislator_id|rollcall_id|\D{0,5}\d+")
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -24,8 +26,12 @@ class Dataset:
 
     def kind(self, source: Source) -> str | None:
         def look() -> str | None:
-            kinds = (k for k, names in self.headers.items() if find_header(source, names.split()))
-            return next(kinds, None)
+            for kind, names in self.headers.items():
+                if found := find_header(source, names.split()):
+                    # With our ids, or a column for each roll call, the table is a user's own.
+                    own = any(map(_USERS_OWN.fullmatch, found[0].headers[found[1]]))
+                    return None if own else kind
+            return None
 
         return source.space.once((id(self), source), look)
 

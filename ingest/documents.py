@@ -13,8 +13,9 @@ from lxml import etree
 from legisdb import progress
 from legisdb.errors import InputError
 from legisdb.ingest import billtext
+from legisdb.ingest.archives import unpack, walk
 from legisdb.ingest.cells import tidy
-from legisdb.ingest.files import Source, unpack, walk, workspace
+from legisdb.ingest.files import Source, workspace
 from legisdb.ingest.markup import parse_xml, root_tag
 from legisdb.ingest.problems import Problem, RefusalError
 from legisdb.ingest.sheets import parsing

@@ -1,4 +1,4 @@
-"""Finds the files behind a path: folders are walked, and archives unpacked to a scratch folder."""
+"""One file of an import: its bytes, its text, and the files beside it."""
 
 from __future__ import annotations
 
@@ -25,12 +25,11 @@ from legisdb.ingest.settings import Settings
 T = TypeVar("T")
 
 MAX_UNPACKED = 8 * 2**30
-MAX_MEMBERS = 500_000
-MAX_NESTING = 3
 MAX_WHOLE = 512 * 2**20  # for a file that is parsed in memory: XML, JSON, a text, a workbook
 
 _HEAD = 2**16
-_DAMAGE = (
+_OPENING = 2048
+DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
@@ -40,7 +39,7 @@ _DAMAGE = (
     RuntimeError,  # an encrypted member, or an unknown compression method
 )
 _OFFICE = {"xl/workbook.xml": "workbook", "content.xml": "workbook", "word/document.xml": "word"}
-_LITTER = re.compile(r"\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$")
+LITTER = re.compile(r"\.|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$")
 
 
 class Workspace:
@@ -56,7 +55,9 @@ class Workspace:
     def source(self, path: Path, origin: str | None = None) -> Source:
         key = os.path.abspath(path)  # noqa: PTH100 (a link keeps its own name and neighbours)
         if key not in self._sources:
-            self._sources[key] = Source(Path(key), origin or str(path), self)
+            self._sources[key] = Source(
+                path if str(path) == key else Path(key), origin or str(path), self
+            )
         return self._sources[key]
 
     def once(self, key: Any, make: Callable[[], T]) -> T:
@@ -87,6 +88,11 @@ def workspace(settings: Settings | None = None) -> Iterator[Workspace]:
         yield Workspace(Path(folder), settings or Settings())
 
 
+def _peek(path: Path) -> tuple[int, bytes]:
+    with path.open("rb", buffering=0) as file:
+        return os.fstat(file.fileno()).st_size, file.read(_OPENING)
+
+
 class Source:
     """One file, as if it were not gzipped. `origin` is what the user would call it."""
 
@@ -95,6 +101,7 @@ class Source:
         self.origin = origin.encode(errors="replace").decode()
         self.space = space
         self.named = False
+        self._digest: tuple[str, int] | None = None
         name = re.sub(r"(?i)\.gz$", "", stored.name.encode(errors="replace").decode())
         self.name = PurePosixPath(name)
         self.suffix = self.name.suffix.lower()
@@ -103,45 +110,58 @@ class Source:
         return refusal(self.origin, message, row)
 
     @cached_property
-    def path(self) -> Path:
+    def _opened(self) -> tuple[Path, int, bytes]:
+        """Where the content is, its size and its first bytes."""
         try:
             if not self.stored.is_file():
                 problem = "is not a plain file" if self.stored.exists() else "does not exist"
                 raise self.refusal(f"{problem}. Check the path.")
-            with self.stored.open("rb") as file:
-                if file.read(2) != b"\x1f\x8b":
-                    return self.stored
+            size, start = _peek(self.stored)
+            if not start.startswith(b"\x1f\x8b"):
+                return self.stored, size, start
             target = self.space.new_folder() / "unpacked"
             with gzip.open(self.stored) as stream:
                 self.space.copy(stream, target, self.origin)
-        except _DAMAGE as error:
+            return target, *_peek(target)
+        except DAMAGE as error:
             raise self.refusal(f"cannot be read: {error}. Get a fresh copy.") from None
-        return target
 
-    @cached_property
+    @property
+    def path(self) -> Path:
+        return self._opened[0]
+
+    @property
     def size(self) -> int:
-        return self.path.stat().st_size
+        return self._opened[1]
 
     def head(self, size: int = _HEAD) -> bytes:
+        if size <= _OPENING or self.size <= _OPENING:
+            return self._opened[2][:size]
         with self.path.open("rb") as file:
             return file.read(size)
 
     @cached_property
     def opening(self) -> str:
         """The ASCII of the first bytes, which is all that telling a format needs."""
-        return self.head(2048).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+        return self.head(_OPENING).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
     def data(self) -> bytes:
         self.check_size(self.size)
-        return self.path.read_bytes()
+        data = self.path.read_bytes()
+        if self.path is self.stored:
+            self._digest = hashlib.sha256(data).hexdigest(), len(data)
+        return data
 
     def check_size(self, size: int) -> None:
         if size > MAX_WHOLE:
             raise self.refusal(f"holds over {MAX_WHOLE // 2**20} MB. Split it into smaller files.")
 
-    def sha256(self) -> str:
-        with self.stored.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+    def digest(self) -> tuple[str, int]:
+        """The SHA-256 and size of the file as it is stored."""
+        if self._digest is None:
+            with self.stored.open("rb") as file:
+                self._digest = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+        return self._digest
 
     @cached_property
     def encoding(self) -> str:
@@ -152,14 +172,13 @@ class Source:
         if len(sample) < self.size:  # end on a whole character
             sample = sample[: sample.rfind(b"\n") + 1 or None]
             sample += b"\0" * (len(sample) % 2 if sample.startswith(b"\xff\xfe") else 0)
-        # Left to choose among all code pages, the detector misreads short Western files.
-        allowed = ["utf_8", "utf_16", "utf_32", "cp1252"]
-        found = charset_normalizer.from_bytes(
-            sample, cp_isolation=allowed, preemptive_behaviour=False
-        ).best()
-        if found is None:
-            raise self.undecodable()
-        return found.encoding
+        # Left to choose freely, the detector misreads short files, even ones in UTF-8.
+        for allowed in (["utf_8"], ["utf_16", "utf_32", "cp1252"]):
+            if (
+                found := charset_normalizer.from_bytes(sample, cp_isolation=allowed).best()
+            ) is not None:
+                return found.encoding
+        raise self.undecodable()
 
     def undecodable(self) -> RefusalError:
         return self.refusal(
@@ -191,7 +210,7 @@ class Source:
         try:
             with zipfile.ZipFile(self.path) as archive:
                 sizes = {member.filename: member.file_size for member in archive.infolist()}
-        except (*_DAMAGE, ValueError) as error:
+        except (*DAMAGE, ValueError) as error:
             raise self.refusal(f"is damaged or cut short: {error}. Get a fresh copy.") from None
         kind = next((kind for name, kind in _OFFICE.items() if name in sizes), "zip")
         if kind != "zip":
@@ -205,69 +224,7 @@ class Source:
 
         def listing() -> list[Source]:
             paths = sorted(place.iterdir()) if place.is_dir() else []
-            files = [p for p in paths if p.is_file() and not _LITTER.match(p.name)]
+            files = [p for p in paths if p.is_file() and not LITTER.match(p.name)]
             return [self.space.source(path, str(label / path.name)) for path in files]
 
         return self.space.once(("beside", place), listing)
-
-
-def walk(path: Path, space: Workspace, origin: str | None = None) -> Iterator[Source]:
-    """The file at `path`, or every file under it. Hidden files are passed over."""
-    if not path.is_dir():
-        source = space.source(path, origin)
-        source.named = True
-        yield source
-        return
-
-    def fail(error: OSError) -> None:
-        raise refusal(str(error.filename), f"cannot be listed: {error.strerror}.")
-
-    visited = set()
-    for folder, folders, names in os.walk(path, onerror=fail, followlinks=True):
-        visited.add(Path(folder).resolve())
-        fresh = (name for name in folders if Path(folder, name).resolve() not in visited)
-        folders[:] = sorted(name for name in fresh if not _LITTER.match(name))
-        label = Path(origin or path, Path(folder).relative_to(path))
-        for name in sorted(names):
-            if not _LITTER.match(name):
-                yield space.source(Path(folder, name), str(label / name))
-
-
-def unpack(source: Source, depth: int = 1) -> list[Source]:
-    """The files in an archive, to any allowed depth; or `source` itself if it is not one."""
-    if source.container not in ("zip", "tar"):
-        return [source]
-    if depth > MAX_NESTING:
-        raise source.refusal(f"is nested in {MAX_NESTING} archives. Unpack the outer ones first.")
-    folder = source.space.new_folder() / "archive"
-    folder.mkdir()
-    try:
-        for count, (name, stream) in enumerate(_members(source)):
-            inner = PurePosixPath(name.replace("\\", "/"))
-            if inner.is_absolute() or ".." in inner.parts or re.match(r"\w:", name):
-                raise source.refusal(f"has a member, {name!r}, that lies outside it. Repack it.")
-            if count >= MAX_MEMBERS:
-                raise source.refusal(f"holds over {MAX_MEMBERS:,} files. Unpack it first.")
-            (folder / inner).parent.mkdir(parents=True, exist_ok=True)
-            source.space.copy(stream, folder / inner, source.origin)
-    except RefusalError:
-        raise
-    except (*_DAMAGE, ValueError) as error:
-        raise source.refusal(f"cannot be unpacked: {error}. Get a fresh copy.") from None
-    files = list(walk(folder, source.space, source.origin))
-    return [inner for file in files for inner in unpack(file, depth + 1)]
-
-
-def _members(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
-    if source.container == "zip":
-        with zipfile.ZipFile(source.path) as archive:
-            source.space.reserve(sum(m.file_size for m in archive.infolist()), source.origin)
-            for member in archive.infolist():
-                if not member.is_dir():
-                    with archive.open(member) as stream:
-                        yield member.filename, stream
-        return
-    with tarfile.open(source.path) as tape:
-        for entry in tape:
-            if entry.isfile() and (content := tape.extractfile(entry)):  # never a link
-                yield entry.name, content

@@ -1,8 +1,9 @@
 """One import from start to finish, and the account that it gives of itself."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import duckdb
@@ -13,7 +14,7 @@ from legisdb.ingest.loader import load
 from legisdb.ingest.merge import KEYS
 from legisdb.ingest.problems import Problem, RefusalError
 from legisdb.ingest.reading import Batch
-from legisdb.ingest.session import Session
+from legisdb.ingest.session import Session, as_arrow
 from legisdb.ingest.settings import Settings
 
 REPORT = pa.schema(
@@ -28,6 +29,18 @@ REPORT = pa.schema(
 _TABLES = [*KEYS, "votes", "other_positions"]
 
 Line = tuple[Any, ...]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """An import makes millions of objects that all live to its end; searching them is waste."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def import_batch(
@@ -71,7 +84,7 @@ def import_batch(
     ]
     skipped = [("skipped", origin, None, None, why) for origin, why in batch.skipped]
     lines = [*summary, *_failures(failed), *skipped, *loaded]
-    return pa.table(list(zip(*lines, strict=True)) or [[]] * len(REPORT), schema=REPORT)
+    return as_arrow(lines, REPORT)
 
 
 def _mark_stale(session: Session, when_changed: Callable[[], None]) -> int:
@@ -96,7 +109,7 @@ def _summary(session: Session) -> Iterator[Line]:
         if added := counts["added", table] + counts["stubs", table]:
             stubs = counts["stubs", table]
             yield "added", table, None, added, f"{stubs:,} with only an id" if stubs else None
-        for status in ("changed", "merged", "linked"):
+        for status in ("changed", "rekeyed", "linked"):
             if counts[status, table]:
                 yield status, table, None, counts[status, table], None
     for item, count, detail in _warnings(session):
@@ -115,6 +128,8 @@ def _warnings(session: Session) -> Iterator[tuple[str, int, str]]:
     yield "discrepancies", len(doubts), f"rolls are ambiguous ({next(iter(doubts), '')})"
     settled = counts["added", "discrepancies"]
     yield "discrepancies", settled, "differences and doubts were logged"
+    declined = counts["declined", "discrepancies"]
+    yield "discrepancies", declined, "stored values were kept over new ones, which --update takes"
     matched = counts["matched", "rollcalls"]
     yield (
         "rollcall_ids",

@@ -30,7 +30,7 @@ class _Labeller:
         self.settings = session.settings
         self.prefix = f"{self.settings.legislature}:" if self.settings.legislature else ""
         # An id whose row names its legislature, here or in the database, is left as it is.
-        self.exempt: dict[str, set[str]] = defaultdict(set)
+        self.exempt: dict[str, set[str | None]] = defaultdict(set)
         named, unnamed = [], 0
         for part in parts:
             for table in _LABELLED:

@@ -104,6 +104,7 @@ def rollcall_row(
         row["rollcall_id"] = congress.rollcall_id(chamber, official[1], int(term.session), year)
         part.add_rollcall_id(row["rollcall_id"], "legiscan", number)
         asked = re.split(r":|\s(?=[HS]\.(?:R|J|Con|Amdt| ))", question[: official.start()])[0]
+        row["requires"] = congress.usual_majority(asked, day, "PN" in question)
         return row | congress.category(asked)
     # Nothing marks a committee's vote but how few took part.
     if chamber in seats and entry["total"]:

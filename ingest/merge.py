@@ -159,13 +159,17 @@ class _Merge:
             )
         elif old.part and (one_file or both_users):
             place = old.part.origin * (old.part is not new.part)
-            place = ", ".join(filter(None, [place, old.row and f"row {old.row}"])) or "this file"
+            place = (
+                ", ".join(filter(None, [place, f"row {old.row}" * bool(old.row)])) or "this file"
+            )
             message = f"{what} {place} has {before}. Keep one of them."
         elif both_users and not self.session.settings.update:
             message = f"{what} the database has {before}. {UPDATE_ADVICE}"
         if message and new.part:
             self.session.problems.append(Problem(new.part.origin, message, new.row))
             return
+        declined = kept.rank == other.rank and other.part is not None and kept.part is None
+        self.session.counts["declined", "discrepancies"] += declined
         kind = "update" if kept.rank == other.rank and kept.part and not other.part else None
         sources = (kept.source, other.source)
         self.session.log(kind or "precedence", self.table, key_text(key), name, values, sources)
@@ -184,7 +188,8 @@ class _Merge:
             old = self.stored.get(key)
             if not old or not _same(old, new):
                 rows += new
-                self.session.counts["changed" if old else "added", self.table] += len(new)
+                if old or all(offer.part for offer in offers):  # else it only has a new id
+                    self.session.counts["changed" if old else "added", self.table] += len(new)
                 if old:
                     gone.add(key)
             if credit or old:
@@ -192,7 +197,7 @@ class _Merge:
                 if credit != self.credits.get(text, []):
                     recredited.add(text)
                     credits += [(self.table, text, *entry) for entry in credit]
-        self.session.counts["merged", self.table] += len(self.stored.keys() - self.offers.keys())
+        self.session.counts["rekeyed", self.table] += len(self.stored.keys() - self.offers.keys())
         if gone:
             self.session.give_rows("keys", self.columns, gone)
             self.session.run("merge:delete", **self.fragments)

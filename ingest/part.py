@@ -91,16 +91,12 @@ class Part:
         self.sheets.append(Part(origin, self.format, self.rank, self.settings))
         return self.sheets[-1]
 
-    def add(
-        self,
-        table: str,
-        *,
-        weak: bool = False,
-        as_of: date | None = None,
-        row: int | None = None,
-        **values: Any,
-    ) -> None:
-        """Claim one row. `weak` values yield to any other source's, with no difference logged."""
+    def add(self, table: str, /, **values: Any) -> None:
+        """Claim one row, by column. Beside the columns, `as_of` and `row` are as in `Claim`.
+
+        With `weak=True` the values yield to any other source's, and no difference is logged.
+        """
+        weak, as_of, row = values.pop("weak", 0), values.pop("as_of", None), values.pop("row", None)
         for name, value in values.items():
             if type(value) is str and not value.isascii():
                 value.encode()  # JSON can spell half a character, which cannot be stored

@@ -1,5 +1,6 @@
 """Turns paths into parts: finds the files, tells each one's format, and has its reader read it."""
 
+import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -8,7 +9,8 @@ from typing import Any
 
 from legisdb import progress
 from legisdb.errors import InputError, suggest
-from legisdb.ingest.files import Source, Workspace, unpack, walk
+from legisdb.ingest.archives import unpack, walk
+from legisdb.ingest.files import Source, Workspace
 from legisdb.ingest.markup import root_tag
 from legisdb.ingest.part import USER, Format, Part
 from legisdb.ingest.problems import Problem, RefusalError
@@ -73,9 +75,11 @@ def _recognise_all(paths: Sequence[str], space: Workspace, batch: Batch) -> dict
         except RefusalError as error:
             batch.failed += error.problems
     found = {}
+    # A user who says what the files hold is not second-guessed.
+    candidates = [f for f in formats().values() if f.rank == USER or not space.settings.table]
     for source in progress.track(sources, "Looking"):
         try:
-            if known := next((f for f in formats().values() if f.recognise(source)), None):
+            if known := next((f for f in candidates if f.recognise(source)), None):
                 found[source] = known
             elif source.named:
                 raise source.refusal(f"is {_what_it_is(source)}.")
@@ -122,10 +126,10 @@ def _what_it_is(source: Source) -> str:
 
 
 def _read(source: Source, known: Format, address: str | None) -> list[Part]:
-    part = Part(source.origin, known.name, known.rank, source.space.settings, address=address)
+    part = Part(source.origin, known.name, known.rank, source.space.settings)
     try:
         known.read(source, part)
-        part.sha256, part.size = source.sha256(), source.stored.stat().st_size
+        part.sha256, part.size = source.digest()
     except RefusalError as error:
         if any(problem.origin.startswith(source.origin) for problem in error.problems):
             raise
@@ -137,8 +141,11 @@ def _read(source: Source, known: Format, address: str | None) -> list[Part]:
         cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
         message = f"is damaged, for a {known.name} file: {cause[:200]}. Get a fresh copy."
         raise source.refusal(message) from None
-    for sheet in part.sheets:
+    if vars(source).get("encoding") == "cp1252" and not part.settings.encoding:
+        part.notes.append("read as Windows-1252; if accents look wrong, give --encoding")
+    for sheet in [*part.sheets, part]:
         sheet.sha256, sheet.size = part.sha256, part.size
+        sheet.address = address or os.path.abspath(sheet.origin)  # noqa: PTH100 (may be in an archive)
     return [part, *part.sheets]
 
 

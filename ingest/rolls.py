@@ -16,7 +16,7 @@ from legisdb.ingest.merge import replace_credits
 from legisdb.ingest.part import USER, WEAK, Part
 from legisdb.ingest.positions import POSITIONS
 from legisdb.ingest.problems import Problem
-from legisdb.ingest.session import UPDATE_ADVICE, Session
+from legisdb.ingest.session import UPDATE_ADVICE, Session, as_arrow
 from legisdb.ingest.slots import Incoming
 from legisdb.ingest.tabular import MAX_PROBLEMS
 
@@ -58,7 +58,8 @@ def write_votes(session: Session, parts: Sequence[Part]) -> None:
     session.check()
     if incoming.sizes[fresh].any():
         session.give("votes", incoming.table(fresh))
-        order = "" if incoming.grouped else sql.query("ingest/votes:by_roll_call")
+        unsorted = incoming.extras and not incoming.grouped
+        order = sql.query("ingest/votes:by_roll_call") if unsorted else ""
         session.counts["added", "votes"] += session.count("votes:append", order=order)
     _credit(session, rolls)
 
@@ -97,7 +98,7 @@ def _give_plan(session: Session, rolls: dict[str, list[_Roll]]) -> None:
         "priority": pa.int32(),
         "kept": pa.bool_(),
     }
-    session.give("plan", pa.table(list(zip(*plan, strict=True)), schema=pa.schema(types)))
+    session.give("plan", as_arrow(plan, pa.schema(types)))
 
 
 def _settle(session: Session, incoming: Incoming, rolls: dict[str, list[_Roll]]) -> None:
@@ -136,6 +137,7 @@ def _compare(session: Session, incoming: Incoming, rolls: dict[str, list[_Roll]]
                 message = f"{member} is {pair[3]} on {rollcall}, but the database has {pair[2]}."
                 session.problems.append(Problem(part.origin, f"{message} {UPDATE_ADVICE}", row))
             continue
+        session.counts["declined", "discrepancies"] += correction and not update
         kind = "update" if correction and update else "precedence"
         key, sources = f"{rollcall} | {member}", (kept.source, other.source)
         session.log(kind, "votes", key, "position", (pair[2], pair[3]), sources)

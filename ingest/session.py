@@ -17,6 +17,11 @@ from legisdb.ingest.settings import Settings
 UPDATE_ADVICE = "To take the correction, import with --update."
 
 
+def as_arrow(rows: Iterable[Sequence[Any]], schema: pa.Schema) -> pa.Table:
+    columns = list(zip(*rows, strict=True))
+    return pa.table(columns, schema=schema) if columns else schema.empty_table()
+
+
 class Session:
     """Queries are sections of `sql/queries/ingest/`. The caller holds the transaction."""
 
@@ -58,8 +63,7 @@ class Session:
 
     def give_rows(self, view: str, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """As `give`, for rows of text."""
-        columns = list(zip(*rows, strict=True)) or [()] * len(names)
-        self.give(view, pa.table([pa.array(c, pa.string()) for c in columns], names=list(names)))
+        self.give(view, as_arrow(rows, pa.schema(dict.fromkeys(names, pa.string()))))
 
     def schema(self, table: str) -> pa.Schema:
         return self.table("tables:empty", table=table).schema
@@ -72,7 +76,7 @@ class Session:
         """Whole rows of one of legisdb's tables, as Arrow."""
         schema = self.schema(table)
         schema = pa.schema([schema.field(name) for name in sql.tables()[table]])
-        return pa.table(list(zip(*rows, strict=True)) or [[]] * len(schema), schema=schema)
+        return as_arrow(rows, schema)
 
     def record_sources(self, parts: Sequence[Part]) -> None:
         stored = {(origin, digest): n for n, origin, digest in self.run("tables:sources")}

@@ -40,7 +40,9 @@ class Settings:
 
     @classmethod
     def of(cls, columns: Any = None, coding: Any = None, **options: Any) -> "Settings":
-        given = {k: v.strip() or None if isinstance(v, str) else v for k, v in options.items()}
+        given: dict[str, Any] = {
+            k: v.strip() or None if isinstance(v, str) else v for k, v in options.items()
+        }
         if encoding := given.get("encoding"):
             try:
                 b"a".decode(encoding, "ignore")

@@ -110,7 +110,9 @@ def _workbook(source: Source) -> Iterator[Sheet]:
     with parsing(source, "a workbook"), source.path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
         grids = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     filled = {name: grid for name, grid in grids.items() if grid}

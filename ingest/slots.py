@@ -22,7 +22,7 @@ def _joined(arrays: list[np.ndarray], dtype: type) -> np.ndarray:
 def _pair_keys(slots: np.ndarray, members: np.ndarray, n_members: int) -> np.ndarray:
     """A number for each pair of slot and member, in as few bits as will hold it."""
     wide = (int(slots.max(initial=0)) + 1) * n_members >= 2**31
-    keys = slots.astype(np.int64 if wide else np.int32)
+    keys: np.ndarray = slots.astype(np.int64 if wide else np.int32)
     keys *= n_members
     keys += members
     return keys
@@ -132,23 +132,30 @@ class Incoming:
         return self._locate(int(rows[self.member[rows] == self._member_of[member]][0]))[:2]
 
     def table(self, slots: np.ndarray) -> pa.Table:
-        """The votes in the slots marked true."""
+        """The votes in the slots marked true. Without extra columns, they come slot by slot."""
+        slot, member, position, extras = self.slot, self.member, self.position, self.extras
+        if self.unique is not None or not slots.all():
+            keep = slots[slot] if self.unique is None else slots[slot] & self.unique
+            slot, member, position = slot[keep], member[keep], position[keep]
+            extras = {name: column.filter(keep) for name, column in extras.items()}
+        if not self.grouped and not extras:
+            # Sorting the votes packed into integers is many times quicker than sorting rows.
+            packed = slot.astype(np.int64) << 32
+            packed |= member << 2 | position
+            packed.sort()
+            slot, low = (packed >> 32).astype(np.int32), packed.astype(np.int32)
+            member, position = low >> 2, (low & 3).astype(np.int8)
 
         def coded(codes: np.ndarray, values: Sequence[str]) -> pa.Array:
             return pa.DictionaryArray.from_arrays(codes, pa.array(values, pa.string()), safe=False)
 
-        table = pa.table(
-            {
-                "legisdb_slot": self.slot,
-                "rollcall_id": coded(self.slot, [rollcall for rollcall, *_ in self.slots]),
-                "legislator_id": coded(self.member, self.members),
-                "position": coded(self.position, POSITIONS),
-            }
-            | self.extras
-        )
-        if self.unique is not None:
-            return table.filter(slots[self.slot] & self.unique)
-        return table if slots.all() else table.filter(slots[self.slot])
+        columns = {
+            "legisdb_slot": slot,
+            "rollcall_id": coded(slot, [rollcall for rollcall, *_ in self.slots]),
+            "legislator_id": coded(member, self.members),
+            "position": coded(position, POSITIONS),
+        }
+        return pa.table(columns | extras)
 
 
 def _recode(numbers: np.ndarray, codes: np.ndarray) -> np.ndarray:

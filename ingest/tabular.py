@@ -251,5 +251,8 @@ def read_table(path: str | os.PathLike[str], columns: Mapping[str, str]) -> pa.T
         table.refuse_totals()
         kinds = {name: k if k in ARROW_TYPES else None for name, k in columns.items()}
         result = pa.table({name: table.array(name, kinds.get(name)) for name in table.names})
+        for name in columns:
+            if name.endswith("_id"):
+                table.column(name, needed=True)
         table.check()
         return result

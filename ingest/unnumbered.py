@@ -56,7 +56,7 @@ def _pairs(official: list[dict[str, Any]], bare: list[dict[str, Any]]) -> Iterat
     for i, roll in enumerate(rolls):
         counts[i, [index[state] for state in roll["states"]]] = np.c_[roll["yeas"], roll["nays"]]
     totals, by_state = counts.sum(axis=1), counts.reshape(len(rolls), -1)
-    placed = ~counts[:, 0].any(axis=1)
+    placed = counts[:, 0].sum(axis=1) == 0
     distance = np.where(
         np.outer(placed[:split], placed[split:]),
         cdist(by_state[:split], by_state[split:], "cityblock"),

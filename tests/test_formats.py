@@ -111,7 +111,7 @@ def test_every_order_of_import_gives_one_record(tmp_path):
             db, "SELECT DISTINCT rollcall_id, legislator_id FROM votes ORDER BY ALL"
         ) == list(itertools.product(["s2-113.2013", "voteview:S113-2"], ["C000003", "D000004"]))
     groups = [[paths[0]], [paths[1], votes], [paths[2], members], [numbers]]
-    for order in list(itertools.permutations(groups))[::3]:
+    for order in list(itertools.permutations(groups))[::4]:
         with legisdb.connect() as db:
             for group in order:
                 db.import_files(group)

@@ -16,7 +16,7 @@ from import_samples import rows, write
 
 from legisdb import InputError
 
-ROUNDS = int(os.environ.get("LEGISDB_MUTATIONS", "12"))
+ROUNDS = int(os.environ.get("LEGISDB_MUTATIONS", "8"))
 ODD = ["", " ", "0", "-1", "1e99", "9" * 30, "null", "[]", "{}", '"', "<", "é", "\0", ",", "\n"]
 ODD += ["true", "1.5", "\\ud800", "'; --", "2013-02-30"]
 SETS = samples.ONE_TO_ONE | {

@@ -143,6 +143,13 @@ def test_the_119th_congress_is_one_record_in_either_order(formats):
     assert records[0] == records[1]
 
 
+def test_a_suspension_needs_two_thirds_though_voteview_does_not_say(formats):
+    with legisdb.connect() as db:
+        db.import_files(formats / "voteview_csv" / "H119_rollcalls.csv")
+        query = "SELECT DISTINCT requires FROM rollcalls WHERE question LIKE '%Suspend the Rules%'"
+        assert rows(db, query) == [("2/3",)]
+
+
 def test_a_party_switcher_is_one_person(db, formats):
     for kind in ("votes", "members"):
         db.import_files(formats / "voteview_csv" / f"S118_{kind}.csv")

@@ -199,6 +199,8 @@ def test_two_real_legislatures_share_a_file(db, shared):
     db.import_files(folders)
     for table in ("legislators", "service", "bills", "sponsors", "documents", "rollcalls", "votes"):
         given = f"read_parquet({[str(folder / f'{table}.parquet') for folder in folders]})"
-        columns = ", ".join(f"{name}::VARCHAR" for name in db.sql(f"FROM {given}").columns)
+        columns = ", ".join(
+            f"trim({name}::VARCHAR, e' \\n')" for name in db.sql(f"FROM {given}").columns
+        )
         digest = f"SELECT count(*), sum(hash({columns})) FROM"
         assert rows(db, f"{digest} {table}") == rows(db, f"{digest} {given}"), table

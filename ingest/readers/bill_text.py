@@ -28,7 +28,7 @@ def read(source: Source, part: Part) -> None:
         )
     values = {"bill_id": bill_id, "version": version, "date": bill.day, "text": bill.text}
     # The three forms differ in layout alone, which is no disagreement to log.
-    part.add("documents", weak=not is_xml, doc_id=f"{bill_id}-{version}", **values)  # type: ignore[arg-type]
+    part.add("documents", weak=not is_xml, doc_id=f"{bill_id}-{version}", **values)
 
 
 FORMAT = Format(

@@ -45,7 +45,7 @@ def read(source: Source, part: Part) -> None:
                     "withdrawn": _day(item, "sponsorshipWithdrawnDate"),
                 }
     for person, values in sponsors.items():
-        part.add("sponsors", bill_id=bill, legislator_id=person, **values)  # type: ignore[arg-type]
+        part.add("sponsors", bill_id=bill, legislator_id=person, **values)
 
 
 def _official_title(status: etree._Element) -> str | None:

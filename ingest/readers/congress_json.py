@@ -1,5 +1,6 @@
 """Votes, bills and text versions as the unitedstates/congress scrapers write them."""
 
+import re
 from typing import Any
 
 from legisdb.ingest import congress
@@ -11,7 +12,12 @@ from legisdb.ingest.roll import Members, add_roll, add_tie_break
 
 
 def _recognise(source: Source) -> bool:
-    marks = [("vote_id", "chamber"), ("category", "chamber", "congress"), ("bill_version_id",)]
+    marks = [
+        ("vote_id", "chamber"),
+        ("vote_id", "votes"),
+        ("category", "chamber", "congress"),
+        ("bill_version_id",),
+    ]
     marks += [("actions", "acted_at"), ("bill_id", "bill_type", "congress")]
     theirs = any(json_has(source, *keys) for keys in marks)
     return theirs and not json_has(source, "roll_call_id") and source.opening.startswith("{")
@@ -41,9 +47,11 @@ def read(source: Source, part: Part) -> None:
 
 
 def _vote(data: dict[str, Any], part: Part) -> None:
-    term, chamber = int(data["congress"]), congress.CHAMBERS[data["chamber"]]
-    day = parse_date(data["date"])
-    rollcall = congress.rollcall_row(chamber, data["number"], term, data["session"], day)
+    named = re.fullmatch(r"([hs])(\d+)-(\d+)\.(\w+)", data["vote_id"])
+    if not named:
+        raise ValueError("its vote_id is not like h7-113.2013")
+    term, day = int(named[3]), parse_date(data["date"])
+    rollcall = congress.rollcall_row(congress.CHAMBERS[named[1]], named[2], term, named[4], day)
     people, labels = [], []
     for label, voters in data["votes"].items():
         for voter in voters:

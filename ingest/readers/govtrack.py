@@ -1,5 +1,7 @@
 """GovTrack's roll calls, whose voters have GovTrack numbers, or bioguide and LIS ids."""
 
+from lxml import etree
+
 from legisdb.ingest import congress
 from legisdb.ingest.dates import parse_date
 from legisdb.ingest.files import Source
@@ -20,6 +22,24 @@ _BILL_TYPES = {
 _KEYS = {"+": "Yea", "-": "Nay", "P": "Present", "0": "Not Voting"}
 
 
+def _label(voter: etree._Element) -> str:
+    return voter.get("value") or _KEYS.get(voter.attrib["vote"], voter.attrib["vote"])
+
+
+def _roll(source: Source, root: etree._Element) -> tuple[Members, list[str]]:
+    """GovTrack lists voters by their vote. Put in order of id, most rolls share one list."""
+    voters = root.findall("voter")
+    ids = [voter.get("id", "") for voter in voters]
+    order = sorted(range(len(ids)), key=ids.__getitem__)
+    labels = [voter.get("value") or _label(voter) for voter in voters]
+
+    def read() -> Members:
+        return Members(Member(congress.person(ids[i]), state=voters[i].get("state")) for i in order)
+
+    key = (__name__, " ".join([ids[i] for i in order]))
+    return source.space.once(key, read), [labels[i] for i in order]
+
+
 def read(source: Source, part: Part) -> None:
     root = parse_xml(source)
     about = root.attrib
@@ -27,16 +47,12 @@ def read(source: Source, part: Part) -> None:
     chamber = congress.CHAMBERS[about["where"][:1]]
     rollcall = congress.rollcall_row(chamber, about["roll"], term, about["year"], day)
     totals = [int(n) if (n := about.get(key)) else None for key in ("aye", "nay", "present", "nv")]
-    people, labels = [], []
-    for voter in root.iterfind("voter"):
-        label = voter.get("value") or _KEYS.get(voter.attrib["vote"], voter.attrib["vote"])
-        if voter.get("VP"):
-            add_tie_break(part, rollcall["rollcall_id"], label)
-            side = position_of(label) or 0
-            totals[side] = (stated := totals[side]) and stated - 1  # GovTrack counts it
-        else:
-            people.append(Member(congress.person(voter.get("id")), state=voter.get("state")))
-            labels.append(label)
+    for voter in root.xpath("voter/@VP/.."):
+        label = _label(voter)
+        add_tie_break(part, rollcall["rollcall_id"], label)
+        side = position_of(label) or 0
+        totals[side] = (stated := totals[side]) and stated - 1  # GovTrack counts it
+        root.remove(voter)
     if (bill := root.find("bill")) is not None:
         kind = bill.attrib["type"]
         name = _BILL_TYPES.get(kind, kind) + bill.attrib["number"]
@@ -47,7 +63,7 @@ def read(source: Source, part: Part) -> None:
         "requires": congress.majority(field(root, "required")),
         "result": field(root, "result"),
     }
-    add_roll(part, rollcall, Members(people), labels, totals)
+    add_roll(part, rollcall, *_roll(source, root), totals)
 
 
 FORMAT = Format("govtrack_xml", 30, lambda source: root_tag(source) == "roll", read)

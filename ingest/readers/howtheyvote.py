@@ -51,7 +51,7 @@ def _votes(source: Source, part: Part) -> None:
             description=title,
             result=result,
             **described("passage" if main else "amendment" if split else "procedure"),
-            **_WHERE,  # type: ignore[arg-type]
+            **_WHERE,
         )
         part.add_totals(f"ep:{number}", totals)
         if dossier and dossier not in dossiers:
@@ -87,7 +87,7 @@ def _memberships(source: Source, part: Part) -> None:
         person = {"legislator_id": f"ep:{number}", "party": group}
         part.add("legislators", weak=True, as_of=start, **person)
         seat = {"session": str(term), "start_date": start, "end_date": end}
-        part.add("service", state=countries.get(number), **person, **seat, **_WHERE)  # type: ignore[arg-type]
+        part.add("service", state=countries.get(number), **person, **seat, **_WHERE)
 
 
 def _member_votes(source: Source, part: Part) -> None:

@@ -60,10 +60,10 @@ def read(source: Source, part: Part) -> None:
             person = {"legislator_id": f"icpsr:{number}", "state": _STATES.get(state)}
             person["party"] = congress.party(line[19:23].strip(" ABCDEFGHIJKLMNOPQRSTUVWXYZ."))
             name = line[25:_VOTES].strip().title()
-            part.add("legislators", weak=True, as_of=since, name=name, **person)  # type: ignore[arg-type]
+            part.add("legislators", weak=True, as_of=since, name=name, **person)
             seat = {"legislature": "us", "session": str(term), "chamber": chamber}
             seat |= {"district": str(district)} if chamber == "house" else {}
-            part.add("service", weak=True, **seat, **person)  # type: ignore[arg-type]
+            part.add("service", weak=True, **seat, **person)
     cells = np.frombuffer("".join(line[_VOTES:] for line in lines).encode(), np.int8) - ord("0")
     cells = cells.reshape(len(lines), -1).T
     names = [add_unnumbered(part, term, chamber, n + 1) for n in range(len(cells))]

@@ -84,7 +84,7 @@ def _person(part: Part, entry: dict[str, Any], terms: list[dict[str, Any]], late
             }
     for (number, chamber), seat in seats.items():
         where = {"legislature": "us", "session": str(number), "chamber": chamber}
-        part.add("service", legislator_id=person, **where, **seat)  # type: ignore[arg-type]
+        part.add("service", legislator_id=person, **where, **seat)
 
 
 def _party(term: dict[str, Any], since: date, until: date) -> str | None:
@@ -107,7 +107,7 @@ def _table(source: Source, part: Part) -> None:
         part.add_ids(person, [*ids.items(), *(("fec", one) for one in (fec or "").split(","))])
         name = full or " ".join(filter(None, (first, last))) or None
         about = {"name": name, "party": congress.party(party), "state": state}
-        part.add("legislators", row=row, legislator_id=person, **about)  # type: ignore[arg-type]
+        part.add("legislators", row=row, legislator_id=person, **about)
 
 
 FORMAT = Format("congress_legislators", 5, _recognise, read)

@@ -6,6 +6,7 @@ from legisdb.ingest import cells
 from legisdb.ingest.dataset import spread
 from legisdb.ingest.files import Source
 from legisdb.ingest.part import USER, Ballots, Claim, Format, Part
+from legisdb.ingest.positions import position_of
 from legisdb.ingest.problems import Problem, refusal, shown
 from legisdb.ingest.readers.plain import add_rows, position_parser, values_of
 from legisdb.ingest.sheets import Sheet, sheets_of
@@ -63,9 +64,9 @@ def _id_column(table: Table) -> str:
 
 
 def _describes_members(table: Table, name: str, part: Part) -> bool:
-    """Whether a column before the first roll call is about the members, whatever its name."""
+    """Whether a column before or after the roll calls is about the members, whatever its name."""
     words = {cells.keyword(text) for text in table.raw(name).values if text}
-    wordy = any(word[:1].isalpha() for word in words - cells.MISSING)
+    wordy = any(w[:1].isalpha() and position_of(w) is None for w in words - cells.MISSING)
     return not words & part.settings.coding.keys() and (wordy or len(words) > _FEW)
 
 
@@ -86,6 +87,8 @@ def read_sheet(sheet: Sheet, part: Part) -> None:
     votes = [name for name in table.names if name not in about]
     while votes and _describes_members(table, votes[0], part):
         about.append(votes.pop(0))
+    while votes and _describes_members(table, votes[-1], part):
+        about.append(votes.pop())
     if not votes:
         raise refusal(sheet.origin, "has no column that holds the codes given. Check --coding.")
     members = _members(table, key, about, part)

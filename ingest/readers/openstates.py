@@ -119,7 +119,7 @@ def _votes(source: Source, part: Part) -> None:
             "rollcall_id": event,
             "legislature": state,
             "session": session,
-            "chamber": _CHAMBERS.get(kind, kind),
+            "chamber": _CHAMBERS.get(kind or "", kind),
             "date": day,
             "bill_id": bills.get(bill, {}).get("bill_id"),
             "question": question,

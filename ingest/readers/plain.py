@@ -1,6 +1,7 @@
 """The plain tables as a user keeps them: CSV, TSV, Parquet, a workbook or a data frame."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -43,7 +44,11 @@ def _requires(text: str) -> str:
     raise ValueError("is not a fraction such as 2/3. A spreadsheet turns those into dates")
 
 
-_PARSERS = {"role": _role, "requires": _requires, "chamber": str.lower, "scheme": str.lower}
+def _chamber(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower().removesuffix(".")
+
+
+_PARSERS = {"role": _role, "requires": _requires, "chamber": _chamber, "scheme": str.lower}
 
 
 def values_of(table: Table, name: str, needed: bool = False) -> Coded:
@@ -150,9 +155,9 @@ def add_rows(table: Table, name: str, columns: Sequence[str], rows: np.ndarray, 
             lists.append(array.take(rows).to_pylist())
     claims = part.claims.setdefault(name, [])
     for row, *cells_ in zip(table.rows[rows].tolist(), *lists, strict=True):
-        values = dict(zip(columns, cells_, strict=True))
-        if all(map(values.get, needed)):
-            claims.append(Claim(values, USER, None, row))
+        record = dict(zip(columns, cells_, strict=True))
+        if all(map(record.get, needed)):
+            claims.append(Claim(record, USER, None, row))
 
 
 def _lift(table: Table, ids: dict[str, Coded], part: Part) -> set[str]:

@@ -48,7 +48,7 @@ def read(source: Source, part: Part) -> None:
     labels = roll.xpath("*/vote_cast/text()", smart_strings=False)
     add_roll(part, rollcall, _members(source, roll), labels, totals)
     if tie_break := field(root, "tie_breaker/tie_breaker_vote"):
-        add_tie_break(part, rollcall["rollcall_id"], tie_break)
+        add_tie_break(part, str(rollcall["rollcall_id"]), tie_break)
 
 
 FORMAT = Format("senate_xml", 10, lambda source: root_tag(source) == "roll_call_vote", read)

@@ -105,6 +105,7 @@ def _rollcalls(source: Source, part: Part) -> None:
             date=day,
             bill_id=bills[bill, term],
             question=question,
+            requires=congress.usual_majority(question, day, (bill or "").startswith("PN")),
             result=result,
             description=about[0] or about[1],
             **congress.category(question),

@@ -27,7 +27,7 @@ def print_report(report: duckdb.DuckDBPyRelation, verbose: bool) -> None:
     for status in ("missing", "skipped", "failed"):
         for _, file, _, _, detail in (line for line in lines if line[0] == status):
             click.echo(f"{status:8} {file}: {detail}")
-    written = [line for line in lines if line[0] in ("added", "changed", "merged", "linked")]
+    written = [line for line in lines if line[0] in ("added", "changed", "rekeyed", "linked")]
     for status, table, _, count, detail in written:
         click.echo(f"{status:8} {count:,} {table}{f' ({detail})' if detail else ''}")
     if not written:

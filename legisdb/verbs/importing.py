@@ -73,13 +73,13 @@ def import_files(
     """Import files, folders and archives, all or nothing, and list what was done."""
     from legisdb import threads
     from legisdb.ingest.files import workspace
+    from legisdb.ingest.importer import collector_paused
     from legisdb.ingest.reading import read_paths
     from legisdb.ingest.settings import Settings
 
     settings = Settings.of(**options)
-    with workspace(settings) as space:
-        batch = read_paths(paths, space, threads.count(), {})
-    return _write(job, batch, settings)
+    with collector_paused(), workspace(settings) as space:
+        return _write(job, read_paths(paths, space, threads.count(), {}), settings)
 
 
 @verb(example="db.import_tables({'votes': frame})", writes=True)

@@ -5,7 +5,7 @@
 INSERT INTO votes BY NAME SELECT * EXCLUDE (legisdb_slot) FROM import_votes {order};
 
 -- name: by_roll_call
-ORDER BY legisdb_slot, legislator_id
+ORDER BY legisdb_slot
 
 -- name: stored_rolls
 WITH sizes AS (
