@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 
 from legisdb import destination, info, sql, store
@@ -36,7 +37,7 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
         "texts": options["with_texts"] and had_texts,
     }
     stale = info.staleness(job, models) if had_votes and had_texts else {}
-    with destination.replacing(path) as draft, store.open_store(str(draft), False) as new:
+    with destination.replacing(path) as draft, _blank(draft) as new:
         new.execute(sql.query("export:loosen"))
         new.begin()
         for table, rows in _tables(job, models, evaluations, kept):
@@ -58,6 +59,12 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
         "note": f"Stale, since their input has changed: {outdated}" if outdated else None,
     }
     return pa.Table.from_pylist([summary])
+
+
+def _blank(path: Path) -> duckdb.DuckDBPyConnection:
+    """An empty legisdb file with small blocks, which waste a fifth less room."""
+    settings: dict[str, Any] = store._STORAGE | {"default_block_size": "65536"}
+    return store._install(duckdb.connect(path, config=settings))
 
 
 def _models(job: Job, wanted: list[str] | None) -> list[str]:
@@ -91,11 +98,11 @@ def _tables(
             fragments = {"table": table, "columns": columns[table], "owner": owner}
             chosen = evaluations if owner == "evaluation" else models
             yield table, job.table("export:owned", fragments, names=chosen)
-    job.register("legisdb_models", pa.table({"name": models}))
+    job.register("legisdb_kept_models", pa.table({"name": models}))
     job.rows("export:choose", models=models, evaluations=evaluations)
     job.rows("export:follow")
     if not kept["texts"]:
         columns["documents"] = columns["documents"].replace('"text"', "NULL::VARCHAR AS text")
     for table in _RECORD + (_VOTES if kept["votes"] else ()):
-        fragments = {"table": f"legisdb_{table}", "columns": columns[table]}
+        fragments = {"table": f"legisdb_kept_{table}", "columns": columns[table]}
         yield table, job.table("export:record", fragments)

@@ -15,15 +15,23 @@ _CHANGES_DATA = {"insert", "update", "delete", "merge", "create", "import", "che
 _STRING = re.compile(r"'((?:[^']|'')*)'|\"((?:[^\"]|\"\")*)\"|([\w./-]+\.\w+)")
 
 
-def tokens(text: str) -> list[str]:
-    """The pieces of `text` by DuckDB's own rules, in lower case and without comments."""
+def _tokens(text: str) -> list[tuple[int, str]]:
+    """The pieces of `text` by DuckDB's own rules, less comments: (first byte, in lower case)."""
     source, found = text.encode(), duckdb.tokenize(text)
     ends = [start for start, _ in found[1:]] + [len(source)]
     return [
-        source[start:end].decode(errors="replace").strip().lower()
+        (start, source[start:end].decode(errors="replace").strip().lower())
         for (start, kind), end in zip(found, ends, strict=False)
         if kind != duckdb.token_type.comment
     ]
+
+
+def _unterminated(text: str) -> str:
+    """`text` without its semicolons and the comments after them, which a subquery cannot hold."""
+    words, end = _tokens(text), None
+    while words and words[-1][1] == ";":
+        end = words.pop()[0]
+    return text.encode()[:end].decode()
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Statement:
 
     @cached_property
     def _words(self) -> list[str]:
-        return tokens(self.text)
+        return [word for _, word in _tokens(self.text)]
 
     @property
     def _is_temporary(self) -> bool:
@@ -75,9 +83,9 @@ class Statement:
 
 def split(text: str) -> list[Statement]:
     """Every statement of `text`. A syntax error anywhere is raised before any of them runs."""
-    return [Statement(s.query, s.type.name) for s in duckdb.extract_statements(text)]
+    return [Statement(_unterminated(s.query), s.type.name) for s in duckdb.extract_statements(text)]
 
 
 def is_complete(text: str) -> bool:
     """Whether `text` ends with a semicolon that is in no string or comment."""
-    return tokens(text)[-1:] == [";"]
+    return [word for _, word in _tokens(text)[-1:]] == [";"]

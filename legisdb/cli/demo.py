@@ -2,6 +2,7 @@
 
 from itertools import count
 from pathlib import Path
+from shlex import quote
 
 import click
 
@@ -14,6 +15,7 @@ from legisdb.cli._output import write
 @click.argument("database", metavar="[DB]", required=False, type=click.Path(path_type=Path))
 def command(database: Path | None) -> None:
     """Simulate a legislature, fit and evaluate models on it, and leave the file to explore."""
+    from legisdb import plots
     from legisdb.simulate import simulate
 
     if database is None:
@@ -21,6 +23,10 @@ def command(database: Path | None) -> None:
         database = next(name for name in names if not name.exists())
     elif database.exists():
         raise click.ClickException(f"{database} exists, and was left as it is. Name a new file.")
+    pages = (
+        database.with_name(f"{database.stem}{f'-{n}' if n > 1 else ''}.html") for n in count(1)
+    )
+    page = next(name for name in pages if not name.exists() and name != database)
     click.echo("This legislature is simulated: no member, bill or vote in it is real.")
     with legisdb.connect(database) as db:
         db.import_tables(simulate())
@@ -29,10 +35,13 @@ def command(database: Path | None) -> None:
             db.fit_ideal_points(chamber, chamber=chamber)
         db.fit_vote_model("bills", session="2")
         write(db.sql(sql.query("demo:models")))
-        click.echo("Votes on held-out bills, beside always predicting yea:")
+        click.echo("\nVotes on held-out bills, beside always predicting yea:")
         db.evaluate("heldout", session="2")
         write(db.sql(sql.query("demo:evaluation")))
-        click.echo("A new draft on the minimum wage, by party:")
+        click.echo("\nA new draft on the minimum wage, by party:")
         write(db.sql(sql.query("demo:draft")))
+        plots.report(db, page, title="A simulated legislature")
     suggestion = " ".join(sql.query("demo:suggestion").split()).rstrip(";")
-    click.echo(f'The results are in {database}. Try:\n\n  legisdb sql {database} "{suggestion}"')
+    click.echo(f"\nThe results are in {database}, and a report is in {page}. Try:\n")
+    click.echo(f'  legisdb sql {quote(str(database))} "{suggestion}"')
+    click.echo(f"  legisdb plot {quote(str(database))} ideal-points senate -o senate.png")

@@ -1,1 +1,23 @@
-"""Figures and the report."""
+"""Plots of what a file holds. Each takes a database and returns a Matplotlib figure."""
+
+from legisdb.plots._figure import Plot
+from legisdb.plots.forecasts import calibration, likelihood, tally
+from legisdb.plots.members import ideal_map, ideal_points
+from legisdb.plots.page import report
+from legisdb.plots.sessions import paths, polarisation
+from legisdb.plots.texts import text_scores, topics, word_scores
+
+__all__ = [
+    "Plot",
+    "calibration",
+    "ideal_map",
+    "ideal_points",
+    "likelihood",
+    "paths",
+    "polarisation",
+    "report",
+    "tally",
+    "text_scores",
+    "topics",
+    "word_scores",
+]

@@ -25,5 +25,5 @@ ORDER BY party;
 
 -- name: suggestion
 SELECT name, party, estimate, ci_low, ci_high
-FROM ideal_points JOIN legislators USING (legislator_id)
+FROM legislator_scores
 WHERE model = 'senate' ORDER BY estimate;

@@ -6,7 +6,7 @@ SELECT DISTINCT evaluation FROM evaluations;
 
 -- name: choose
 -- The record is kept for whole sessions, since a draft's sponsor may sit in the other chamber.
-CREATE TEMP TABLE legisdb_sessions AS
+CREATE TEMP TABLE legisdb_kept_sessions AS
 SELECT DISTINCT r.legislature, r.session
 FROM rollcalls AS r
 WHERE
@@ -14,6 +14,8 @@ WHERE
         SELECT rollcall_id FROM rollcall_params WHERE list_contains($models, model)
         UNION ALL
         SELECT id FROM dropped WHERE kind = 'rollcall' AND list_contains($models, model)
+        UNION ALL
+        SELECT rollcall_id FROM forecast_precedents WHERE list_contains($models, model)
         UNION ALL
         SELECT rollcall_id FROM heldout_rollcalls WHERE list_contains($evaluations, evaluation)
     )
@@ -25,46 +27,46 @@ WHERE
     );
 
 -- name: follow
-CREATE TEMP VIEW legisdb_rollcalls AS
+CREATE TEMP VIEW legisdb_kept_rollcalls AS
 SELECT r.*
 FROM rollcalls AS r
-SEMI JOIN legisdb_sessions AS s ON (r.legislature, r.session) IS NOT DISTINCT FROM (s.legislature, s.session);
+SEMI JOIN legisdb_kept_sessions AS s ON (r.legislature, r.session) IS NOT DISTINCT FROM (s.legislature, s.session);
 
-CREATE TEMP VIEW legisdb_session_bills AS
-SELECT bill_id FROM legisdb_rollcalls
+CREATE TEMP VIEW legisdb_kept_session_bills AS
+SELECT bill_id FROM legisdb_kept_rollcalls
 UNION
 SELECT b.bill_id
 FROM bills AS b
-SEMI JOIN legisdb_sessions AS s ON (b.legislature, b.session) IS NOT DISTINCT FROM (s.legislature, s.session);
+SEMI JOIN legisdb_kept_sessions AS s ON (b.legislature, b.session) IS NOT DISTINCT FROM (s.legislature, s.session);
 
-CREATE TEMP VIEW legisdb_documents AS
+CREATE TEMP VIEW legisdb_kept_documents AS
 FROM documents
 WHERE
-    bill_id IN (FROM legisdb_session_bills) OR doc_id IN (SELECT doc_id FROM legisdb_rollcalls)
-    OR doc_id IN (SELECT doc_id FROM scaling_scores WHERE model IN (SELECT name FROM legisdb_models));
+    bill_id IN (FROM legisdb_kept_session_bills) OR doc_id IN (SELECT doc_id FROM legisdb_kept_rollcalls)
+    OR doc_id IN (SELECT doc_id FROM scaling_scores WHERE model IN (SELECT name FROM legisdb_kept_models));
 
-CREATE TEMP VIEW legisdb_bills AS
+CREATE TEMP VIEW legisdb_kept_bills AS
 FROM bills
-WHERE bill_id IN (FROM legisdb_session_bills UNION SELECT bill_id FROM legisdb_documents);
+WHERE bill_id IN (FROM legisdb_kept_session_bills UNION SELECT bill_id FROM legisdb_kept_documents);
 
-CREATE TEMP VIEW legisdb_sponsors AS FROM sponsors SEMI JOIN legisdb_bills USING (bill_id);
+CREATE TEMP VIEW legisdb_kept_sponsors AS FROM sponsors SEMI JOIN legisdb_kept_bills USING (bill_id);
 
-CREATE TEMP VIEW legisdb_votes AS FROM votes SEMI JOIN legisdb_rollcalls USING (rollcall_id);
+CREATE TEMP VIEW legisdb_kept_votes AS FROM votes SEMI JOIN legisdb_kept_rollcalls USING (rollcall_id);
 
-CREATE TEMP VIEW legisdb_other_positions AS
-FROM other_positions SEMI JOIN legisdb_rollcalls USING (rollcall_id);
+CREATE TEMP VIEW legisdb_kept_other_positions AS
+FROM other_positions SEMI JOIN legisdb_kept_rollcalls USING (rollcall_id);
 
-CREATE TEMP VIEW legisdb_rollcall_ids AS
-FROM rollcall_ids SEMI JOIN legisdb_rollcalls USING (rollcall_id);
+CREATE TEMP VIEW legisdb_kept_rollcall_ids AS
+FROM rollcall_ids SEMI JOIN legisdb_kept_rollcalls USING (rollcall_id);
 
 -- The dates that seats infers from votes are written down, since the votes may not go along.
-CREATE TEMP TABLE legisdb_service AS
+CREATE TEMP TABLE legisdb_kept_service AS
 SELECT
     t.legislator_id, t.legislature, t.session, t.chamber, t.party, t.start_date, t.end_date,
     arg_max(s.state, (s.start_date, s.state)) AS state,
     arg_max(s.district, (s.start_date, s.district)) AS district
 FROM seats AS t
-SEMI JOIN legisdb_sessions AS k ON (t.legislature, t.session) IS NOT DISTINCT FROM (k.legislature, k.session)
+SEMI JOIN legisdb_kept_sessions AS k ON (t.legislature, t.session) IS NOT DISTINCT FROM (k.legislature, k.session)
 LEFT JOIN service AS s
     ON t.legislator_id = s.legislator_id AND t.session = s.session AND t.chamber = s.chamber
     AND t.legislature IS NOT DISTINCT FROM s.legislature
@@ -72,18 +74,18 @@ LEFT JOIN service AS s
 GROUP BY ALL
 ORDER BY ALL;
 
-CREATE TEMP VIEW legisdb_legislators AS
+CREATE TEMP VIEW legisdb_kept_legislators AS
 FROM legislators
 WHERE legislator_id IN (
-    SELECT legislator_id FROM legisdb_service
-    UNION SELECT legislator_id FROM legisdb_sponsors
-    UNION SELECT legislator_id FROM legisdb_documents
-    UNION SELECT legislator_id FROM legisdb_other_positions
-    UNION SELECT legislator_id FROM ideal_points WHERE model IN (SELECT name FROM legisdb_models)
+    SELECT legislator_id FROM legisdb_kept_service
+    UNION SELECT legislator_id FROM legisdb_kept_sponsors
+    UNION SELECT legislator_id FROM legisdb_kept_documents
+    UNION SELECT legislator_id FROM legisdb_kept_other_positions
+    UNION SELECT legislator_id FROM ideal_points WHERE model IN (SELECT name FROM legisdb_kept_models)
 );
 
-CREATE TEMP VIEW legisdb_legislator_ids AS
-FROM legislator_ids SEMI JOIN legisdb_legislators USING (legislator_id);
+CREATE TEMP VIEW legisdb_kept_legislator_ids AS
+FROM legislator_ids SEMI JOIN legisdb_kept_legislators USING (legislator_id);
 
 -- name: record
 SELECT {columns} FROM {table};

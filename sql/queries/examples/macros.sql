@@ -51,3 +51,9 @@ SELECT likelihood_ratio(30, 100, 200, 100000)
 
 -- name: mutual_information
 SELECT mutual_information(30, 100, 200, 100000)
+
+-- name: calibration
+FROM calibration('heldout', bins := 5)
+
+-- name: compare_evaluations
+FROM compare_evaluations('heldout', 'plain')

@@ -100,3 +100,6 @@ SELECT cell_deviance(30, 0.2)
 
 -- name: select_terms
 FROM select_terms('candidates', 100, max_token_share := 1)
+
+-- name: known_evaluation
+SELECT known_evaluation('heldout')

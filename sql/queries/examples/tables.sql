@@ -1,3 +1,4 @@
+-- What the examples in legisdb_functions read, to be run on the demo file before trying them.
 CREATE TEMP TABLE speeches AS SELECT doc_id, text FROM documents ORDER BY doc_id LIMIT 60;
 CREATE TEMP TABLE new_speeches AS SELECT 'new' AS doc_id, 'Raise the minimum wage' AS text;
 CREATE TEMP TABLE leaders AS FROM discrimination_refs('house') SEMI JOIN speeches USING (doc_id);
@@ -15,5 +16,8 @@ CREATE TEMP TABLE likelihoods AS
 FROM class_likelihoods('counts', 'labels', 1, 'multinomial', 'uniform', false);
 CREATE TEMP TABLE candidates AS
 SELECT 'wage' AS term, 1 AS n, 10 AS n_docs, 30 AS n_tokens, 30 AS head_tokens, 30 AS tail_tokens,
-    30 AS first_tokens, 30 AS last_tokens;
+    30 AS first_tokens, 30 AS last_tokens, 'wage' AS first_word, 'wage' AS last_word;
 CALL fit_ideal_points('boot', chamber := 'senate', session := '2', bootstrap := 20);
+CALL evaluate('plain', method := 'yea', session := '2');
+CALL fit_vote_model('t', method := 'iptm', session := '2', topics := 8);
+CALL fit_vote_model('s111', method := 'yea');

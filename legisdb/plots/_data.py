@@ -1,0 +1,72 @@
+"""Reads what a plot draws, and says what is wrong when there is nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from legisdb import Database, sql
+from legisdb.errors import InputError, suggest
+
+Names = str | Sequence[str] | None
+
+
+def frame(db: Database, query: str, **parameters: Any) -> pd.DataFrame:
+    return db.sql(sql.query(f"plots:{query}"), parameters or None).df()
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def suited(db: Database, plot: str) -> list[str]:
+    """The models or evaluations that have what `plot` draws."""
+    names = db.sql(sql.query("plots:suited"), {"plot": plot}).fetchall()
+    return [name for (name,) in names]
+
+
+def choose(db: Database, plot: str, name: str | None, needs: str) -> str:
+    """`name`, checked. It may be left out when only one would do."""
+    names = suited(db, plot)
+    if name is None and len(names) == 1:
+        return names[0]
+    if name is not None and name in names:
+        return name
+    wrong = "Name one" if name is None else f"{name!r} is not one"
+    if not names:
+        raise InputError(f"This plot needs {needs}, and the file has none.")
+    raise InputError(f"This plot needs {needs}. {wrong} of: {', '.join(names[:30])}.")
+
+
+def narrowed(rows: pd.DataFrame, model: str, **wanted: object) -> pd.DataFrame:
+    """The rows that have each wanted value; None takes any."""
+    for column, value in wanted.items():
+        if value is not None:
+            present = rows[column].dropna().astype(str)
+            rows = rows[rows[column].astype(str).str.lower() == str(value).lower()]
+            if rows.empty:
+                has = ", ".join(present.unique()) or "no separate estimates by it"
+                raise InputError(f"{model!r} has no {column} {value!r}. It has {has}.")
+    return rows
+
+
+def members_named(rows: pd.DataFrame, wanted: Names) -> list[str]:
+    """The id of each member given by id, full name or a part of the name that only one has."""
+    people = rows.drop_duplicates("legislator_id")
+    found = []
+    for name in listed(wanted):
+        lowered = people.name.str.lower()
+        tests = (
+            people.legislator_id == name,
+            lowered == name.lower(),
+            lowered.str.split().str[-1] == name.lower(),
+            lowered.str.contains(name.lower(), regex=False),
+        )
+        match = people[next((test for test in tests if test.any()), tests[0])]
+        if match.empty:
+            raise InputError(f"No member here is called {name!r}.{suggest(name, people.name)}")
+        if len(match) > 1:
+            who = ", ".join((match.name + " (" + match.legislator_id + ")").head(8))
+            raise InputError(f"{name!r} could be {who}. Give the full name or the id.")
+        found.append(match.legislator_id.iloc[0])
+    return found

@@ -1,0 +1,92 @@
+import json
+import os
+import runpy
+import subprocess
+
+import nbformat
+import pytest
+from commands import ROOT, copy_demo, demo_folder, needed
+from nbclient import NotebookClient
+
+import legisdb
+from legisdb import sql
+
+EXAMPLES = ROOT / "examples"
+# The studies take minutes, and have tests of their own.
+SCRIPTS = sorted(path.name for path in EXAMPLES.glob("*.py") if not path.stem.endswith("_study"))
+PRINTS = {
+    "join_outside_csv.py": "Correlation with NOMINATE: 0.9",
+    "party_rebels.py": "Susan M. Collins",
+    "scale_speeches.py": "Lenihan",
+    "plain_duckdb.py": "0.41457",
+}
+
+
+@pytest.fixture
+def old_python():
+    return needed(
+        os.environ.get("LEGISDB_OLD_PYTHON"), "a Python with DuckDB 1.4, in LEGISDB_OLD_PYTHON"
+    )
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_script_runs(name, request, tmp_path, monkeypatch, capfd):
+    if "shared" in (EXAMPLES / name).read_text(encoding="utf-8"):
+        request.getfixturevalue("shared")
+    copy_demo(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [name])
+    runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+    assert PRINTS.get(name, "\n") in capfd.readouterr().out
+
+
+def test_the_notebook_runs_and_shows_its_figures(tmp_path):
+    notebook = nbformat.read(EXAMPLES / "first_look.ipynb", 4)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 4
+
+
+def test_duckdb_1_4_runs_the_plain_example(old_python):
+    script = [old_python, "-I", EXAMPLES / "plain_duckdb.py", demo_folder() / "demo.duckdb"]
+    printed = subprocess.run(script, capture_output=True, text=True, check=True).stdout
+    assert printed.startswith("DuckDB 1.4")
+    assert PRINTS["plain_duckdb.py"] in printed
+
+
+READ_EVERYTHING = """
+import json, sys, duckdb
+db = duckdb.connect(sys.argv[1], read_only=True)
+db.execute(sys.stdin.read())
+queries = db.sql('''
+    SELECT 'FROM ' || table_name FROM information_schema.tables
+    UNION ALL SELECT example FROM legisdb_functions WHERE kind IN ('macro', 'step')
+''').fetchall()
+failures = {}
+for (query,) in queries:
+    try:
+        db.execute(query).fetchall()
+    except duckdb.Error as error:
+        failures[query] = str(error).splitlines()[0]
+print(json.dumps([len(queries), failures]))
+"""
+
+
+@pytest.mark.parametrize("exported", [False, True])
+def test_duckdb_1_4_reads_every_table_view_and_macro(old_python, tmp_path, exported):
+    path = copy_demo(tmp_path)
+    with legisdb.connect(path) as db:
+        db.evaluate("plain", method="yea", session="2")
+        if exported:
+            db.export_models(path := tmp_path / "small.duckdb", evaluations=["heldout", "plain"])
+    tables = sql.query("examples/tables").partition("CALL")[0]
+    done = subprocess.run(
+        [old_python, "-I", "-c", READ_EVERYTHING, path],
+        input=tables,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    n_queries, failures = json.loads(done.stdout)
+    assert failures == {}
+    assert n_queries > 100
