@@ -22,7 +22,6 @@ from legisdb.progress import track
 from legisdb.topics import start
 from legisdb.topics.coefficients import COEFFICIENT_SD, coefficients
 from legisdb.topics.words import Supervision, Words, shares
-from legisdb.voting.positions import aligned_start
 
 ROLLCALL_SD = 2.0
 _WIDE_ITERATIONS = 2  # those with an extra dimension
@@ -109,7 +108,7 @@ class _Frame:
 
 def _start(data: Data, options: Mapping[str, Any]) -> tuple[Side, Side, Words]:
     rng, dims = np.random.default_rng(options["seed"]), options["dims"]
-    points = aligned_start(data.record, dims)
+    points = start.chamber_start(data.record, dims)
     members = Side.members(np.column_stack([points, rng.normal(0, _EXTRA_SD, len(points))]))
     rollcalls = Side.rollcalls(np.zeros((len(data.text_of), dims + 2)))
     vague = Prior(0.0, np.eye(dims + 2) / 2.5**2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -80,10 +81,7 @@ def _term_rows(expected: Array, prior: float, terms: pa.Array) -> tuple[pa.Table
         relevance = probability
     ends = np.searchsorted(topic, np.arange(len(expected) + 1))
     order = np.concatenate(
-        [
-            a + np.argsort(-relevance[a:b], kind="stable")
-            for a, b in zip(ends, ends[1:], strict=False)
-        ]
+        [a + np.argsort(-relevance[a:b], kind="stable") for a, b in pairwise(ends)]
     )
     rows = {
         "topic": topic + 1,
