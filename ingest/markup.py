@@ -58,7 +58,11 @@ def parse_xml(source: Source, records: bool = True, data: bytes | None = None) -
 
 def field(element: etree._Element, path: str) -> str | None:
     """The text at `path`, on one line; None if it is missing or blank."""
-    return " ".join((element.findtext(path) or "").split()) or None
+    if "/" in path:
+        text = element.findtext(path)
+    else:  # several times quicker than a path
+        text = next((child.text for child in element.iterchildren(path)), None)
+    return " ".join((text or "").split()) or None
 
 
 def needed(element: etree._Element, path: str) -> str:

@@ -43,7 +43,7 @@ def add_roll(
 ) -> None:
     """Add one roll call, given as its row of `rollcalls`, with its votes and stated totals."""
     rollcall_id, rank = rollcall["rollcall_id"], part.rank
-    if len(labels) != len(members.people):
+    if len(labels) != len(members.people) or not all(labels):
         raise ValueError("a member has no vote")
     if not members.identified:
         unknown = [m.name or "?" for m in members.people if not m.legislator_id]

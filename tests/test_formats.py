@@ -199,3 +199,17 @@ def test_legiscans_two_forms_are_one_record(db, tmp_path):
         ("legiscan:900", "hb1-oh2025", "house", True)
     ]
     assert tally(db, "legiscan:900") == [1, 1, 0, 0]
+
+
+def test_open_states_people_and_sponsors(db, tmp_path):
+    files = {
+        "OH_9_bills.csv": "id,identifier,title,subject,session_identifier\n"
+        "ocd-bill/1,HB 1,Ferries,\"['Transport', 'Water']\",9\n",
+        "OH_9_bill_sponsorships.csv": "bill_id,person_id,primary\nocd-bill/1,ocd-person/a,True\n",
+        "oh.csv": "id,name,current_party\nocd-person/a,Ann Ames,Democratic\n",
+    }
+    db.import_files(write(tmp_path, samples.OPEN_STATES | files))
+    joined = "sponsors JOIN bills USING (bill_id) JOIN legislators USING (legislator_id)"
+    assert rows(db, f"SELECT bill_id, subject, role, name, party FROM {joined}") == [
+        ("hb1-oh9", "Transport", "sponsor", "Ann Ames", "D")
+    ]

@@ -17,7 +17,7 @@ def _member(element: etree._Element) -> Member:
 
 
 def _members(source: Source, roll: etree._Element) -> Members:
-    ids = roll.xpath("*/lis_member_id/text() | */party/text()", smart_strings=False)
+    ids = [element.text or "" for element in roll.iter("lis_member_id", "party")]
     key = (__name__, " ".join(ids) if len(ids) == 2 * len(roll) else source)
     return source.space.once(key, lambda: Members(map(_member, roll)))
 
@@ -45,7 +45,7 @@ def read(source: Source, part: Part) -> None:
     rollcall |= congress.category(rollcall["question"])
     names = ("yeas", "nays", "present", "absent") if root.find("count") is not None else ()
     totals = [int(field(root, f"count/{name}") or 0) for name in names]
-    labels = roll.xpath("*/vote_cast/text()", smart_strings=False)
+    labels = [element.text or "" for element in roll.iter("vote_cast")]
     add_roll(part, rollcall, _members(source, roll), labels, totals)
     if tie_break := field(root, "tie_breaker/tie_breaker_vote"):
         add_tie_break(part, str(rollcall["rollcall_id"]), tie_break)
