@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from legisdb.engine import Engine
 
+_ROW_GROUP = 122_880
+
 
 class Job:
     """What a verb works with. `query` arguments name a file under `sql/queries/`."""
@@ -71,7 +73,9 @@ class Job:
 
     def insert(self, table: str, rows: pa.Table, /, **owner: str) -> None:
         """Append `rows` by column name; `owner`, such as `model=name`, goes in each of them."""
-        self.register("legisdb_rows", rows)
+        # DuckDB gives each batch to one thread, and a whole row group compresses as it is written.
+        batches = rows.to_batches(_ROW_GROUP)
+        self.register("legisdb_rows", rows.from_batches(batches, rows.schema))
         constants = "".join(f"${column} AS {column}, " for column in owner)
         statement = sql.query("store:insert", table=sql.identifier(table), owner=constants)
         self.cursor.execute(statement, owner or None)

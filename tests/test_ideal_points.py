@@ -83,6 +83,13 @@ def test_a_unanimous_roll_call_is_listed_and_changes_nothing(db):
     ]
 
 
+def test_an_election_coded_as_yeas_and_nays_is_not_scaled(db):
+    db.import_tables({"votes": votes_of({who: record + record[0] for who, record in V.items()})})
+    db.execute("UPDATE rollcalls SET category = 'election' WHERE rollcall_id = 'r3'")
+    fitted(db)
+    assert db.sql("SELECT id, reason FROM dropped").fetchall() == [("r3", "an election")]
+
+
 def test_an_unknown_anchor_gets_a_suggestion(db):
     with pytest.raises(InputError, match=r"no such member or party as 'Dee'.*'Di'"):
         fitted(db, votes=votes_of(V), positive="Dee")

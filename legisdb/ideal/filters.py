@@ -20,10 +20,15 @@ def informative(record: Record, options: Mapping[str, Any]) -> tuple[Record, pa.
     dropped = []
     while True:
         yeas, nays = record.tallies()
-        minority = np.minimum(yeas, nays)
+        minority, election = np.minimum(yeas, nays), record.rollcalls["is_election"].to_numpy()
         reasons = np.select(
-            [yeas + nays == 0, minority == 0, minority < min_minority * (yeas + nays)],
-            ["no yea or nay", "unanimous", f"minority under {100 * min_minority:g}%"],
+            [election, yeas + nays == 0, minority == 0, minority < min_minority * (yeas + nays)],
+            [
+                "an election",
+                "no yea or nay",
+                "unanimous",
+                f"minority under {100 * min_minority:g}%",
+            ],
             "",
         )
         dropped.append(dropped_table("rollcall", record.rollcalls["rollcall_id"], reasons))

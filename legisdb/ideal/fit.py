@@ -28,7 +28,7 @@ def plan(job: Job, options: Mapping[str, Any]) -> Plan:
         raise InputError("dynamic := true needs posterior := 'joint'.")
     record = read_record(job, options)
     task = partial(fit, record, dict(options), job.given.get("anchors"))
-    return Plan(record.fingerprint("session"), lambda: task)
+    return Plan(record.fingerprint("session", "is_election"), lambda: task)
 
 
 def fingerprint(job: Job, options: Mapping[str, Any]) -> str:

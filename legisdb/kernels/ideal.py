@@ -63,30 +63,42 @@ def vote_terms(
     value, correct, gradient, information, blur = out
     size, free = own.shape[1], gradient.shape[1]
     widest = np.diff(cell_ends[start : stop + 1]).max() if stop > start else 0
-    f = np.zeros((len(other), widest), f32)
+    # A row of one run reads `other` where it lies; one of several gathers them past its end.
+    gathered = u64(other.shape[1])
+    f = np.zeros((len(other), other.shape[1] + widest), f32)
+    for p in range(len(other)):
+        for k in range(gathered):
+            f[p, k] = other[p, k]
     eta, spread, w = np.zeros(widest, f32), np.zeros(widest, f32), np.zeros(widest, f32)
     for i in range(start, stop):
         first, n = u64(cell_ends[i]), u64(cell_ends[i + 1] - cell_ends[i])
-        for p in range(len(other)):
-            at = u64(0)
+        whole = span_ends[i + 1] - span_ends[i] == 1
+        base = u64(spans[span_ends[i], 0]) if whole else gathered
+        for p in range(0 if whole else len(other)):
+            at = gathered
             for span in range(span_ends[i], span_ends[i + 1]):
                 column = u64(spans[span, 0])
                 for k in range(u64(spans[span, 1])):
                     f[p, at + k] = other[p, column + k]
                 at += u64(spans[span, 1])
+        mean, second = f32(own[i, 0]), f32(own[i, 1])
         for k in range(n):
-            eta[k] = spread[k] = f32(0)
-        for p in range(size):
+            eta[k] = mean * f[0, base + k] + second * f[1, base + k]
+        for p in range(2, size):
             mean = f32(own[i, p])
             for k in range(n):
-                eta[k] += mean * f[p, k]
-            for q in range(p + 1 if skew else 0):
+                eta[k] += mean * f[p, base + k]
+        for k in range(n if skew else u64(0)):
+            spread[k] = f32(0)
+        for p in range(size if skew else 0):
+            for q in range(p + 1):
                 entry, twice = size + p * (p + 1) // 2 + q, 1 + (q < p)
-                mine, theirs = f32(twice * own_covariance[i, p, q]), f32(twice * mean * own[i, q])
+                mine = f32(twice * own_covariance[i, p, q])
+                theirs = f32(twice * own[i, p] * own[i, q])
                 for k in range(n):
-                    spread[k] += mine * f[p, k] * f[q, k]
+                    spread[k] += mine * f[p, base + k] * f[q, base + k]
                 for k in range(n if entry < len(other) else u64(0)):
-                    spread[k] += theirs * f[entry, k]
+                    spread[k] += theirs * f[entry, base + k]
         total = hits = f32(0)
         for k in range(n):
             vote = f32(cells[first + k])
@@ -105,12 +117,12 @@ def vote_terms(
                 slope = square = vague = f32(0)
                 if p < free:
                     for k in range(n):
-                        slope += eta[k] * f[p, k]
-                        square += w[k] * f[p, k] * f[q, k]
+                        slope += eta[k] * f[p, base + k]
+                        square += w[k] * f[p, base + k] * f[q, base + k]
                     gradient[i, p] = slope
                     information[i, p, q] = information[i, q, p] = square
                 for k in range(n if entry < len(other) else u64(0)):
-                    vague += w[k] * f[entry, k]
+                    vague += w[k] * f[entry, base + k]
                 blur[i, p, q] = blur[i, q, p] = vague
 
 

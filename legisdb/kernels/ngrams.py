@@ -61,6 +61,7 @@ def _count_until_full(
     starts: Array,
     groups: Array,
     nodes: Array,
+    frequent: Array,
     level: tuple[int, int],
     keys: Array,
     seen: Array,
@@ -70,6 +71,8 @@ def _count_until_full(
     for doc in range(np.searchsorted(starts, at, "right") - 1, len(groups)):
         for i in range(max(at, starts[doc]), starts[doc + 1] - 1):
             if nodes[i] >= first and nodes[i + 1] >= first and nodes[i] & part[1] == part[0]:
+                if length == 2 and not (frequent[tokens[i]] and frequent[tokens[i + 1]]):
+                    continue
                 key = np.int64(nodes[i]) << 32 | tokens[i + length - 1]
                 slot = _slot(keys, key)
                 if keys[slot] == _EMPTY:
@@ -84,31 +87,34 @@ def _count_until_full(
 
 @kernel
 def count_phrases(
-    part: tuple[int, int],
     tokens: Array,
     starts: Array,
     groups: Array,
     nodes: Array,
+    frequent: Array,
     level: tuple[int, int],
     floor: tuple[int, int],
+    part: tuple[int, int],
 ) -> tuple[Array, Array]:
     """Phrases one word longer than the longest known, that reach `floor` (occurrences, groups).
 
     `level` is their length and the first node of the length below. A phrase can reach the floor
-    only if both its shorter parts did, so no other is counted. `part` is (value, mask): only
-    parents with `node & mask == value` are extended, so that threads can split the work.
+    only if both its shorter parts did, so no other is counted; `frequent` masks the words that did.
+    `part` is (value, mask): only parents with `node & mask == value` are extended, so that threads
+    can split the work.
+
     Returns keys and, for each: occurrences, groups, a scratch value, the node less its first word.
     """
     keys = np.full(1 << 16, _EMPTY, np.int64)
     seen = np.zeros((len(keys), 4), np.int32)
-    at = _count_until_full(0, part, tokens, starts, groups, nodes, level, keys, seen)
+    at = _count_until_full(0, part, tokens, starts, groups, nodes, frequent, level, keys, seen)
     while at >= 0:
         keys, positions = index_keys(keys, 4 * len(keys))
         old, seen = seen, np.zeros((len(keys), 4), np.int32)
         for slot in np.flatnonzero(keys != _EMPTY):
             for column in range(4):
                 seen[slot, column] = old[positions[slot], column]
-        at = _count_until_full(at, part, tokens, starts, groups, nodes, level, keys, seen)
+        at = _count_until_full(at, part, tokens, starts, groups, nodes, frequent, level, keys, seen)
     kept = np.flatnonzero((seen[:, 0] >= max(floor[0], 1)) & (seen[:, 1] >= floor[1]))
     return keys[kept], seen[kept]
 
@@ -135,13 +141,19 @@ def advance(
 
 @kernel
 def tally(
-    starts: Array, nodes: Array, term_at: Array, firsts: Array, n_terms: int, longest: bool
+    starts: Array,
+    nodes: Array,
+    term_at: Array,
+    firsts: Array,
+    n_terms: int,
+    longest: bool,
+    shortest: int,
 ) -> tuple[Array, Array, Array]:
     """Each text's count of each term, as the row sizes, columns and values of a sparse matrix.
 
     `term_at[n - 1, node]` is the term made of the node's first n words, or -1; `firsts[n - 1]` is
     the first node of n words. With `longest`, terms claim tokens from the longest term down, left
-    to right, and a token belongs to one term.
+    to right, and a token belongs to one term. Terms under `shortest` words are left out.
     """
     sizes = np.zeros(len(starts) - 1, np.int64)
     columns = np.empty((starts[-1] - starts[0]) * (1 if longest else len(term_at)), np.int32)
@@ -151,7 +163,7 @@ def tally(
     for doc in range(len(sizes)):
         text = nodes[starts[doc] : starts[doc + 1]].copy()
         begin = n
-        for extra in range(len(term_at) - 1, -1, -1):
+        for extra in range(len(term_at) - 1, shortest - 2, -1):
             terms, first = term_at[extra], firsts[extra]
             for i in range(len(text)):
                 if text[i] < first or terms[text[i]] < 0:

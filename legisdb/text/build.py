@@ -23,12 +23,13 @@ def build(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
     corpus = vocabulary.tokenise(documents["text"], rules)
     doc_ids, bills = documents["doc_id"].combine_chunks(), documents["bill"].to_numpy()
     del documents
-    terms = vocabulary.select(job, corpus, rules, bills)
-    counts = vocabulary.count(corpus, terms["term"], rules)
+    terms, count = vocabulary.learn(job, corpus, rules, bills)
+    counts, n_words = count(), int(corpus.lengths.sum())
+    del corpus, count
     facts = {
         "vocab": name,
-        "n_documents": len(corpus),
-        "n_words": int(corpus.lengths.sum()),
+        "n_documents": len(doc_ids),
+        "n_words": n_words,
         "n_terms": len(terms),
         "options": json.dumps({**options, **rules}),
     }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,15 +17,35 @@ _BLOCK_TOKENS = 1 << 19
 _SPACE = pa.scalar(" ", pa.large_string())
 
 
-def _advance(tokens: Array, nodes: Array, level: tuple[int, int], keys: Array, first: int) -> None:
-    table = ngrams.index_keys(keys, 4 << len(keys).bit_length())
-    threads.in_ranges(ngrams.advance, len(tokens), tokens, nodes, level, *table, first, pieces=4)
+class Trie:
+    """Phrases as numbered nodes, and the longest at each token; see `kernels.ngrams`."""
+
+    def __init__(self, corpus: Corpus, nodes: Array) -> None:
+        self.corpus, self.nodes = corpus, nodes
+        self.parents = [np.arange(len(corpus.words))]
+        self.firsts = [0, len(corpus.words)]
+
+    @property
+    def next_level(self) -> tuple[int, int]:
+        return len(self.firsts), self.firsts[-2]
+
+    def grow(self, keys: Array) -> int:
+        """Add phrases one word longer than any yet. Returns the number of the first."""
+        tokens, first = self.corpus.tokens, self.firsts[-1]
+        table = ngrams.index_keys(keys, 4 << len(keys).bit_length())
+        arguments = tokens, self.nodes, self.next_level, *table, first
+        threads.in_ranges(ngrams.advance, len(tokens), *arguments, pieces=4)
+        self.parents.append(keys >> 32)
+        self.firsts.append(first + len(keys))
+        return first
 
 
-def candidates(corpus: Corpus, groups: Array, max_n: int, floor: tuple[int, int]) -> pa.Table:
+def candidates(
+    corpus: Corpus, groups: Array, max_n: int, floor: tuple[int, int]
+) -> tuple[pa.Table, Trie]:
     """Every word, and every phrase of up to `max_n` that reaches `floor` (occurrences, groups).
 
-    The columns are those that the macro `select_terms` reads. `groups` must be sorted.
+    Row i is node i, with the columns that the macro `select_terms` reads. `groups` must be sorted.
     """
     tokens, starts, words = corpus.tokens, corpus.starts, corpus.words
     seen = ngrams.count_words(tokens, starts, groups, len(words))
@@ -31,32 +53,30 @@ def candidates(corpus: Corpus, groups: Array, max_n: int, floor: tuple[int, int]
     # Each node's first word, last word, and what is left of it without the last or the first.
     first_word = last_word = head = tail = np.arange(len(words))
     terms, lengths = words, np.ones(len(words), np.int32)
+    trie = Trie(corpus, tokens.copy() if max_n > 1 else tokens)
     frequent = (n_tokens >= floor[0]) & (n_docs >= floor[1])
-    node_of = np.append(np.where(frequent, head, -1), -1).astype(np.int32)
-    nodes = node_of[tokens] if max_n > 1 else tokens
     parts = 1 << (max(threads.count(), len(tokens) >> 24) - 1).bit_length()
-    first = 0
     for n in range(2, max_n + 1):
-        level = (n, first)
-        found = threads.each(
-            lambda part, level=level: ngrams.count_phrases(  # type: ignore[misc]
-                (part, parts - 1), tokens, starts, groups, nodes, level, floor
-            ),
-            range(parts),
+        count = partial(
+            ngrams.count_phrases,
+            tokens,
+            starts,
+            groups,
+            trie.nodes,
+            frequent,
+            trie.next_level,
+            floor,
         )
+        found = threads.each(count, [(part, parts - 1) for part in range(parts)])
         keys, seen = (np.concatenate(column) for column in zip(*found, strict=True))
-        first = len(terms)
-        if n < max_n:
-            _advance(tokens, nodes, level, keys, first)
+        trie.grow(keys)
         parent, word = keys >> 32, keys & 0xFFFFFFFF
         joined = pc.binary_join_element_wise(terms.take(parent), words.take(word), _SPACE)
         terms = pa.concat_arrays([terms, joined])
         lengths = np.append(lengths, np.full(len(keys), n, np.int32))
         n_tokens, n_docs = np.append(n_tokens, seen[:, 0]), np.append(n_docs, seen[:, 1])
-        first_word, last_word = (
-            np.append(first_word, first_word[parent]),
-            np.append(last_word, word),
-        )
+        first_word = np.append(first_word, first_word[parent])
+        last_word = np.append(last_word, word)
         head, tail = np.append(head, parent), np.append(tail, seen[:, 3])
     columns = {
         "term": terms,
@@ -70,49 +90,52 @@ def candidates(corpus: Corpus, groups: Array, max_n: int, floor: tuple[int, int]
         "head_tokens": n_tokens[head],
         "tail_tokens": n_tokens[tail],
     }
-    return pa.table(columns).filter(n_tokens > 0)
+    return pa.table(columns), trie
+
+
+def find(corpus: Corpus, terms: pa.Array) -> Matches:
+    """Where `terms`, which may come from any corpus, occur in this one."""
+    split = pc.ascii_split_whitespace(terms)
+    words = pc.index_in(split.flatten(), corpus.words).fill_null(-1).to_numpy()
+    begins, lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
+    node, max_n = words[begins].astype(np.int64), int(lengths.max(initial=1))
+    trie = Trie(corpus, corpus.tokens.copy() if max_n > 1 else corpus.tokens)
+    for n in range(2, max_n + 1):
+        longer = np.flatnonzero((lengths >= n) & (node >= 0))
+        word = words[begins[longer] + n - 1]
+        node[longer[word < 0]] = -1
+        longer, word = longer[word >= 0], word[word >= 0]
+        keys, which = np.unique(node[longer] << 32 | word, return_inverse=True)
+        node[longer] = trie.grow(keys) + which
+    return Matches(trie, node)
 
 
 class Matches:
-    """Where given terms occur in a corpus."""
+    """Where terms occur. `node` has each term's node in the trie, or -1."""
 
-    def __init__(self, corpus: Corpus, terms: pa.Array) -> None:
-        self._starts, self._n_terms = corpus.starts, len(terms)
-        split = pc.ascii_split_whitespace(terms)
-        words = pc.index_in(split.flatten(), corpus.words).fill_null(-1).to_numpy()
-        begins, lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
-        node = words[begins].astype(np.int64)
-        max_n = int(lengths.max(initial=1))
-        self._nodes = corpus.tokens.copy() if max_n > 1 else corpus.tokens
-        parents, firsts = [np.arange(len(corpus.words))], [0, len(corpus.words)]
-        for n in range(2, max_n + 1):
-            longer = np.flatnonzero((lengths >= n) & (node >= 0))
-            word = words[begins[longer] + n - 1]
-            node[longer[word < 0]] = -1
-            longer, word = longer[word >= 0], word[word >= 0]
-            keys, which = np.unique(node[longer] << 32 | word, return_inverse=True)
-            _advance(corpus.tokens, self._nodes, (n, firsts[-2]), keys, firsts[-1])
-            node[longer] = firsts[-1] + which
-            parents.append(keys >> 32)
-            firsts.append(firsts[-1] + len(keys))
-        self._firsts = np.array(firsts)
-        self._term_at = np.full((max_n, firsts[-1]), -1, np.int32)
-        known = np.flatnonzero(node >= 0)
-        self._term_at[lengths[known] - 1, node[known]] = known
-        for n in range(1, max_n):
-            self._term_at[:n, firsts[n] : firsts[n + 1]] = self._term_at[:n, parents[n]]
+    def __init__(self, trie: Trie, node: Array) -> None:
+        self._trie, self._firsts, self._n_terms = trie, np.array(trie.firsts), len(node)
+        firsts, known = self._firsts, np.flatnonzero(node >= 0)
+        self._term_at = np.full((len(trie.parents), firsts[-1]), -1, np.int32)
+        self._term_at[np.searchsorted(firsts, node[known], "right") - 1, node[known]] = known
+        for n in range(1, len(trie.parents)):
+            self._term_at[:n, firsts[n] : firsts[n + 1]] = self._term_at[:n, trie.parents[n]]
 
-    def counts(self, longest: bool, among: Array | None = None) -> sparse.csr_array:
-        """Texts by terms. `among` masks the terms that take part."""
-        term_at = self._term_at
+    def counts(
+        self, longest: bool, among: Array | None = None, shortest: int = 1
+    ) -> sparse.csr_array:
+        """Texts by terms. Only the terms in the mask `among`, of `shortest` words or more, count."""
+        term_at, starts, nodes = self._term_at, self._trie.corpus.starts, self._trie.nodes
         if among is not None:
             term_at = np.where(np.append(among, False)[term_at], term_at, np.int32(-1))
 
         def tally(block: tuple[int, int]) -> tuple[Array, Array, Array]:
-            starts = self._starts[block[0] : block[1] + 1]
-            return ngrams.tally(starts, self._nodes, term_at, self._firsts, self._n_terms, longest)
+            texts = starts[block[0] : block[1] + 1]
+            return ngrams.tally(
+                texts, nodes, term_at, self._firsts, self._n_terms, longest, shortest
+            )
 
-        found = threads.each(tally, list(blocks(self._starts, _BLOCK_TOKENS)) or [(0, 0)])
+        found = threads.each(tally, list(blocks(starts, _BLOCK_TOKENS)) or [(0, 0)])
         sizes, columns, values = (np.concatenate(part) for part in zip(*found, strict=True))
         ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
         return sparse.csr_array((values, columns, ends), shape=(len(sizes), self._n_terms))

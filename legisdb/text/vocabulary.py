@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from legisdb.errors import FitError
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.text import corpus as corpora
+from legisdb.text import phrases
 from legisdb.text.corpus import Corpus
-from legisdb.text.phrases import Matches, candidates
 
 Rules = Mapping[str, Any]
 
@@ -85,6 +86,13 @@ def select(job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None) 
 
     Texts with the same value of `groups`, such as a bill's versions, count as one document.
     """
+    return learn(job, corpus, rules, groups)[0]
+
+
+def learn(
+    job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None
+) -> tuple[pa.Table, Callable[[], sparse.csr_array]]:
+    """`select`, and a function that gives `count` of the same texts without a second search."""
     numbered = np.unique(np.arange(len(corpus)) if groups is None else groups, return_inverse=True)
     order = np.argsort(numbered[1], kind="stable")
     corpus, groups = corpus.take(order), numbered[1][order].astype(np.int32)
@@ -92,45 +100,61 @@ def select(job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None) 
     min_count = max(rules["min_count"], math.ceil(rules["min_token_share"] * n_tokens - 1e-9))
     min_docs = max(rules["min_docs"], math.ceil(rules["min_doc_share"] * n_docs - 1e-9))
     floor = (max(min_count, rules["min_phrase_count"]), min_docs)
-    job.register("legisdb_candidates", candidates(corpus, groups, rules["max_n"], floor))
+    found, trie = phrases.candidates(corpus, groups, rules["max_n"], floor)
+    job.register("legisdb_candidates", found.filter(found["n_tokens"].to_numpy() > 0))
     stop_words = tokenise(pa.array(rules["stop_words"], pa.string()), rules).words.to_pylist()
     settings = {name: rules[name] for name in _SQL_RULES}
     terms = job.table("vocabulary:select", total_docs=n_docs, stop_words=stop_words, **settings)
+
+    def matches() -> phrases.Matches:
+        node = pc.index_in(terms["term"], found["term"].combine_chunks())
+        return phrases.Matches(trie, node.fill_null(-1).to_numpy())
+
+    observed = None
     if rules["longest"] and len(terms):
-        terms = _observed(corpus, groups, terms, min_count, min_docs)
+        terms, observed = _observed(matches(), groups, terms, min_count, min_docs)
     if not len(terms):
         raise FitError(
             f"No term passes the rules of preset {rules['preset']!r} in these {n_docs} documents "
             f"({n_tokens} words). Loosen the thresholds, or pass preset := 'all'."
         )
-    return terms
+
+    def counts() -> sparse.csr_array:
+        in_groups = matches().counts(False) if observed is None else observed
+        return _finish(in_groups[np.argsort(order)], rules)
+
+    return terms, counts
 
 
 def _observed(
-    corpus: Corpus, groups: Array, terms: pa.Table, min_count: int, min_docs: int
-) -> pa.Table:
+    matches: phrases.Matches, groups: Array, terms: pa.Table, min_count: int, min_docs: int
+) -> tuple[pa.Table, sparse.csr_array]:
     """Recount with longer terms hiding shorter ones, and drop what then falls below the minima."""
-    matches = Matches(corpus, terms["term"].combine_chunks())
     by_group = sparse.csr_array((np.ones(len(groups), np.int32), (groups, np.arange(len(groups)))))
     lengths, kept = terms["n"].to_numpy(), np.ones(len(terms), bool)
     # Longest first, since dropping a phrase frees its words for shorter terms.
-    length = lengths.max()
+    shortest = int(lengths.max())
     while True:
-        counts = by_group @ matches.counts(True, kept)
-        n_docs, n_tokens = np.bincount(counts.indices, minlength=len(kept)), counts.sum(axis=0)
-        failing = kept & ((n_docs < min_docs) | (n_tokens < min_count))
-        if not failing.any():
+        counts = matches.counts(True, kept, shortest)
+        grouped = by_group @ counts
+        n_docs, n_tokens = np.bincount(grouped.indices, minlength=len(kept)), grouped.sum(axis=0)
+        failing = kept & (lengths >= shortest) & ((n_docs < min_docs) | (n_tokens < min_count))
+        kept &= ~failing
+        # Dropping a word frees nothing for another, so then the counts stand.
+        if shortest == 1 and not failing[lengths > 1].any():
             columns = {"term": terms["term"], "n": lengths, "n_docs": n_docs, "n_tokens": n_tokens}
-            return pa.table(columns).filter(kept)
-        length = min(length, lengths[failing].max())
-        kept &= ~(failing & (lengths >= length))
-        length -= 1
+            return pa.table(columns).filter(kept), counts[:, np.flatnonzero(kept)]
+        shortest = max(shortest - 1, 1)
 
 
 def count(corpus: Corpus, terms: pa.Array | pa.ChunkedArray, rules: Rules) -> sparse.csr_array:
     """Texts by `terms`. A text's row does not depend on the other texts."""
     terms = terms.combine_chunks() if isinstance(terms, pa.ChunkedArray) else terms
-    counts = Matches(corpus, terms.cast(pa.large_string())).counts(rules["longest"])
+    matches = phrases.find(corpus, terms.cast(pa.large_string()))
+    return _finish(matches.counts(rules["longest"]), rules)
+
+
+def _finish(counts: sparse.csr_array, rules: Rules) -> sparse.csr_array:
     if rules["binary"]:
         counts.data[:] = 1
     return counts

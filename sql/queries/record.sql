@@ -28,7 +28,8 @@ LIMIT 1;
 
 -- name: rollcalls
 SELECT
-    rollcall_id, legislature, session, chamber, date, bill_id, doc_id, question, requires, is_passage
+    rollcall_id, legislature, session, chamber, date, bill_id, doc_id, question, requires,
+    is_passage, coalesce(category = 'election', false) AS is_election
 FROM {rollcalls}
 WHERE
     in_scope(legislature, $legislature) AND in_scope(session, $session)

@@ -25,6 +25,6 @@ SELECT
     f.p_actual
 FROM fitted_votes AS f
 LEFT JOIN legislators AS l USING (legislator_id)
-LEFT JOIN rollcalls AS r USING (rollcall_id)
+LEFT JOIN rollcalls AS r ON f.rollcall_id = r.rollcall_id
 WHERE f.p_actual < 0.5
 ORDER BY f.model, f.p_actual, f.rollcall_id, f.legislator_id;

@@ -6,7 +6,7 @@ SELECT
     v.position = 'yea' AS yea
 FROM votes AS v
 JOIN rollcalls AS r USING (rollcall_id)
-LEFT JOIN legislators AS l USING (legislator_id)
+LEFT JOIN legislators AS l ON v.legislator_id = l.legislator_id
 LEFT JOIN session_parties() AS s
     ON v.legislator_id = s.legislator_id AND r.session = s.session AND r.chamber = s.chamber
     AND r.legislature IS NOT DISTINCT FROM s.legislature
@@ -70,7 +70,7 @@ words AS (
         place // 64 AS word,
         bit_or(1::UBIGINT << (place % 64)::UBIGINT) AS voted,
         bit_or((position = 'yea')::UBIGINT << (place % 64)::UBIGINT) AS yeas
-    FROM votes
+    FROM (SELECT rollcall_id, legislator_id, position FROM votes) AS cast_votes
     JOIN numbered USING (rollcall_id)
     WHERE position IN ('yea', 'nay')
     GROUP BY legislature, session, chamber, legislator_id, word
