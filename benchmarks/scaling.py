@@ -9,15 +9,14 @@ a whole process, reading a folder of files.
 
 import argparse
 import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
+
+from timing import CONGRESS, LEGISDB, median_seconds
 
 import legisdb
 
-BILLS = Path(__file__).resolve().parents[2] / "shared/data/congress_106_111/tables"
+BILLS = CONGRESS / "tables"
 TEXTS = r"""
 INSERT INTO documents (doc_id, text)
 SELECT 'd' || row_number() OVER (ORDER BY doc_id), text
@@ -41,16 +40,6 @@ cat(system.time(dfm(tokens(texts, remove_punct = TRUE)))[["elapsed"]])
 """
 
 
-def median_seconds(work: Callable[[], object]) -> float:
-    """The middle of three runs, after one that fills Numba's cache and loads the libraries."""
-    times = []
-    for _ in range(4):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return sorted(times[1:])[1]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=5_000_000)
@@ -65,7 +54,7 @@ def main() -> None:
         folder.mkdir()
         for doc_id, text in db.sql("SELECT doc_id, text FROM documents").fetchall():
             (folder / f"{doc_id}.txt").write_text(text, encoding="utf-8")
-        shell = [Path(sys.executable).with_name("legisdb"), "scale", folder, "--refs", refs]
+        shell = [LEGISDB, "scale", folder, "--refs", refs]
         ways = {
             "SQL": lambda: db.sql("CALL fit_scaling('w', refs := 'refs', replace := true)"),
             "Python": lambda: db.fit_scaling("w", refs="refs", replace=True),

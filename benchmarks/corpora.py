@@ -1,0 +1,51 @@
+"""The inputs of product.py, each as a folder of plain tables and a file that has imported them."""
+
+import sys
+from pathlib import Path
+
+import duckdb
+from timing import CONGRESS, LEGISDB, process
+
+# Each size's session and chamber for the cases that need one.
+SIZES = {
+    "senate": ("111", "senate"),
+    "congress": ("111", "house"),
+    "simulated": ("6", "house"),
+    "simulated10": ("6", "house"),
+}
+# As many votes and words a session as a Congress has; the vocabulary grows with the corpus.
+SIMULATE = """
+import sys, pyarrow.parquet as pq
+from legisdb.simulate import simulate
+seats = {"house": 435, "senate": 100}
+tables = simulate(chambers=seats, bills=1225, words=3670, sessions=int(sys.argv[2]))
+for name, table in tables.items():
+    pq.write_table(table, f"{sys.argv[1]}/{name}.parquet")
+"""
+SENATE = {
+    "rollcalls": "session = '111' AND chamber = 'senate'",
+    "service": "session = '111' AND chamber = 'senate'",
+    "votes": "rollcall_id IN (SELECT rollcall_id FROM rollcalls)",
+    "bills": "bill_id IN (SELECT bill_id FROM rollcalls)",
+    "documents": "bill_id IN (SELECT bill_id FROM rollcalls)",
+    "sponsors": "bill_id IN (SELECT bill_id FROM rollcalls)",
+    "legislators": "true",
+}
+
+
+def make(size: str, folder: Path) -> tuple[str, str]:
+    """Fill `folder`, unless an earlier run has."""
+    tables, imported = folder / "tables", folder / "imported.duckdb"
+    if not imported.exists():
+        tables.mkdir(parents=True, exist_ok=True)
+        if size.startswith("simulated"):
+            process([sys.executable, "-c", SIMULATE, tables, 60 if size == "simulated10" else 6])
+        else:
+            with duckdb.connect() as db:
+                for name, kept in SENATE.items():
+                    rows = db.read_parquet(str(CONGRESS / "tables" / f"{name}.parquet"))
+                    rows.create_view("source")
+                    db.sql(f"FROM source WHERE {kept if size == 'senate' else 'true'}").create(name)
+                    db.table(name).to_parquet(str(tables / f"{name}.parquet"))
+        process([LEGISDB, "import", imported, tables])
+    return SIZES[size]
