@@ -40,6 +40,7 @@ class Evidence:
     context: dict[str, Array]
     session: Array
     chamber: Array
+    side: Array  # of the majority; see `Members.sides`
 
     def __len__(self) -> int:
         return len(self.session)
@@ -50,6 +51,7 @@ class Evidence:
             {name: values[rows] for name, values in self.context.items()},
             self.session[rows],
             self.chamber[rows],
+            self.side[rows],
         )
 
 
@@ -110,7 +112,9 @@ def gather(
     kept = {
         n: context[n].astype(np.float32).astype(float) for n in sorted(context.keys() - dropped)
     }
-    return Evidence(words, kept, labels(facts["session"]), chamber)
+    return Evidence(
+        words, kept, labels(facts["session"]), chamber, members.sides(facts["majority"])
+    )
 
 
 def _sponsorship(facts: pa.Table, members: Members) -> dict[str, Array]:

@@ -52,13 +52,11 @@ def explain(model: Forecaster, cases: Cases, roster: Roster, top: int) -> pa.Tab
     ]
     backers = cases.facts["backers"]
     kept = [None if change.item == "sponsors" and change.facts else 0 for change in changes]
-    facts = cases.facts.select(["majority"]).take([0] * len(changes))
-    facts = facts.append_column("backers", backers.take(pa.array(kept, pa.int64())))
+    facts = pa.table({"backers": backers.take(pa.array(kept, pa.int64()))})
     outlooks = model.outlooks(_changed(model, known, changes), facts, members)
     yeas = np.vstack([outlook.p_yea for _, outlook in outlooks]) * model.members.attendance(members)
     yeas[1:] = yeas[0] - yeas[1:]
-    side = model.members.sides(cases.facts["majority"])[0]
-    leads = with_majority(turned(model.members.stances(members)[0], side))
+    leads = with_majority(turned(model.members.stances(members)[0], known.side[0]))
     rows = [
         {"kind": change.kind, "item": change.item, "effect": own.sum()}
         | {"majority_effect": own[leads].sum(), "minority_effect": own[~leads].sum()}

@@ -1,4 +1,4 @@
-"""Fits a forecast: ideal points, each precedent's outcome, regressions, trees, then their blend.
+"""Fits a forecast: ideal points, each precedent's outcome, regressions, trees and networks, a blend.
 
 Each stage after the regressions learns from predictions made without the roll call's own bill.
 """
@@ -19,6 +19,7 @@ from legisdb.forecast import evidence, outcomes, precedents, similarity
 from legisdb.forecast.attendance import attendance
 from legisdb.forecast.forest import plant
 from legisdb.forecast.members import Members, places, position, turned, with_majority
+from legisdb.forecast.network import train
 from legisdb.forecast.regress import choose_basis, regress
 from legisdb.forecast.topics import topics_of
 from legisdb.forecast.wording import Field, left_out
@@ -31,12 +32,12 @@ from legisdb.voting.positions import fit_positions, scale_fit
 from legisdb.voting.regression import ROLLCALL_SD
 from legisdb.voting.ridge import gram
 
-_PENALTY = {"joint": 0.75, "leanings": 2.0}  # and 0.5 for a single field
-_SLOPE_SD, _LEVEL_SD = 3.0, 4.0  # the prior of an outcome
+_PENALTY = {"joint": 1.0, "leanings": 4.0}  # and 0.5 for a single field
+_SLOPE_SD, _LEVEL_SD = 1.5, 4.0  # the prior of an outcome
 _PATTERNS = 48  # of leanings
 _BLUR = 0.01
-_BANDS, _PANEL = 6, 120
-_BLEND_ROLLCALLS, _BLEND_VOTES = 1000, 120_000
+_PANEL = 20 * outcomes.BANDS
+_FEWEST_JUDGED, _MOST_JUDGED, _BLEND_VOTES = 600, 1500, 120_000
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,60 @@ class Lessons:
 
 def fit(lessons: Lessons) -> Fit:
     record, facts, bills, options = lessons.record, lessons.facts, lessons.bills, lessons.options
-    targets = places(facts["rollcall_id"], record.rollcalls["rollcall_id"])
+    targets, seed = places(facts["rollcall_id"], record.rollcalls["rollcall_id"]), options["seed"]
     result, absence = _scale(lessons, targets)
     members, votes = Members(result.tables.__getitem__), record.votes[targets]
     stances, sides = members.stances(record.members)[0], members.sides(facts["majority"])
-    found = _outcomes(votes, stances)
+    found, panel = _outcomes(votes, stances), _panel(votes, stances, sides)
     errors = _errors(votes, found, stances) * ("leanings" not in left_out(options))
     found = turned(found, sides).astype(np.float32)
-    bands, summaries, linear = _describe(found, votes, stances, sides)
+    support = outcomes.support(found, panel)
+    summaries, linear = _summaries(support, panel), support @ np.linalg.pinv(panel, 1e-3).T
 
+    known, word_tables = _evidence(lessons, members)
+    basis, wanted = choose_basis(len(facts)), np.hstack([summaries, linear]).astype(np.float32)
+    guesses, weights, likeness = _regressions(known, basis, wanted, errors, bills)
+    judged = _judged(facts)
+    patterns = _patterns(guesses["leanings"][judged])
+    weights["leanings"] = weights["leanings"] @ patterns
+
+    features = outcomes.features(known, guesses, likeness, summaries[basis])
+    # Among identical inputs, a guess made without one bill is a mirror of that bill's outcome,
+    # which the trees would learn to read. A little noise hides it.
+    rng, blur = np.random.default_rng(seed), _BLUR + 1 / (bills.max() + 1)
+    for name in sorted(features.keys() - known.context.keys()):
+        features[name] = features[name] + rng.normal(0, blur, len(facts))
+    bands = outcomes.by_band(support)
+    forest, shares = plant(features, bands, bills, judged, seed)
+    networks, second = train(features, bands, np.diff(votes.indptr), bills, seed)
+
+    shares, mixed = outcomes.with_stock(shares, found, bills.max() + 1)
+    opinions = outcomes.Opinions(
+        shares,
+        second[judged],
+        guesses["joint"][judged, summaries.shape[1] :],
+        guesses["leanings"][judged] @ patterns @ patterns.T,
+        evidence.backing(facts.take(judged), record.members, options),
+        known.side[judged],
+        mixed,
+        panel,
+    )
+    blend = zip(outcomes.SIGNALS, _blend(opinions.signals(stances), votes[judged]), strict=True)
+
+    tallies = record.take(targets).tallies()
+    values = {"outcome": found, "summary": summaries, "side": sides} | known.context
+    numbers = dict(blend) | {"centre": wanted.mean(axis=0), "panel": panel} | networks.numbers()
+    result.tables |= word_tables | forest.tables(facts["rollcall_id"])
+    result.tables |= precedents.tables(facts, tallies, absence, basis, values, weights)
+    result.tables["forecast_leanings"] = precedents.leaning_rows(record.members, patterns)
+    result.tables["model_parameters"] = parameter_rows(**numbers)
+    result.facts["n_terms"] = len(result.tables["forecast_terms"])
+    return result
+
+
+def _evidence(lessons: Lessons, members: Members) -> tuple[evidence.Evidence, dict[str, pa.Table]]:
+    """The precedents as numbers, an unknown fact being the usual one, and the tables of words."""
+    facts, options = lessons.facts, lessons.options
     fields = {name: field for name, (field, _) in lessons.fields.items()}
     counts = {name: field.weightiest(raw) for name, (field, raw) in lessons.fields.items()}
     words = {name: fields[name].vectors(counts[name]).astype(np.float32) for name in fields}
@@ -71,56 +117,44 @@ def fit(lessons: Lessons) -> Fit:
     for values in known.context.values():
         missing = np.isnan(values)
         values[missing] = 0 if missing.all() else np.median(values[~missing])
+    topics = topics_of(fields, words, options["seed"])
+    return known, precedents.wording_tables(facts["rollcall_id"], fields, counts, topics)
 
-    basis = choose_basis(len(facts))
-    among = None if len(basis) == len(facts) else basis
-    grams = threads.each(lambda vectors: gram(vectors, among), words.values())
-    cosines = dict(zip(words, grams, strict=True))
-    centre = np.append(summaries.mean(axis=0), linear.mean(axis=0)).astype(np.float32)
-    centred, size = np.hstack([summaries, linear]).astype(np.float32) - centre, summaries.shape[1]
 
-    def learn(named: tuple[str, Array]) -> tuple[str, Array, Array]:
-        name, kernel = named
-        wanted = {"joint": centred, "leanings": errors}.get(name, centred[:, :size])
-        guess, weights = regress(kernel, basis, wanted, bills, _PENALTY.get(name, 0.5))
-        return name, guess + (0 if name == "leanings" else centre[: guess.shape[1]]), weights
+def _regressions(
+    known: evidence.Evidence, basis: Array, wanted: Array, errors: Array, bills: Array
+) -> tuple[dict[str, Array], dict[str, Array], Array]:
+    """Each regression's guesses and weights, and how like the basis's other bills each row is."""
+    among, centre = None if len(basis) == len(known) else basis, wanted.mean(axis=0)
+    grams = threads.each(lambda vectors: gram(vectors, among), known.words.values())
+    cosines, guesses, weights = dict(zip(known.words, grams, strict=True)), {}, {}
+    kernels = dict(similarity.kernels(known, known.take(basis), cosines))
 
-    learned = threads.each(learn, similarity.kernels(known, known.take(basis), cosines))
-    guesses, weights = ({row[0]: row[part] for row in learned} for part in (1, 2))
-    recent = np.sort(np.argsort(evidence.days(facts["date"]), kind="stable")[-_BLEND_ROLLCALLS:])
-    patterns = _patterns(guesses["leanings"][recent])
-    weights["leanings"] = weights["leanings"] @ patterns
+    def learn(name: str) -> tuple[Array, Array]:
+        kernel, penalty = kernels.pop(name), _PENALTY.get(name, 0.5)
+        if name == "leanings":
+            return regress(kernel, basis, errors, bills, penalty)
+        if name == "content":
+            return regress(kernel, basis, wanted[:, [1]] - wanted[:, [0]], bills, penalty)
+        size = len(centre) if name == "joint" else len(outcomes.SUMMARY)
+        guess, weight = regress(kernel, basis, (wanted - centre)[:, :size], bills, penalty)
+        return guess + centre[:size], weight
 
-    likeness = similarity.wording_likeness(cosines) * (bills[:, None] != bills[basis])
-    summaries = summaries.astype(np.float32)
-    features = outcomes.features(known, guesses, likeness, summaries[basis])
-    # Among identical inputs, a guess made without one bill is a mirror of that bill's outcome,
-    # which the trees would learn to read. A little noise hides it.
-    rng, blur = np.random.default_rng(options["seed"]), _BLUR + 1 / (bills.max() + 1)
-    for name in sorted(features.keys() - known.context.keys()):
-        features[name] = features[name] + rng.normal(0, blur, len(facts))
-    forest, shares = plant(features, bands, bills, recent, options["seed"])
-    signals = outcomes.signals(
-        *outcomes.with_stock(shares, found, bills.max() + 1),
-        guesses["joint"][recent, size:],
-        guesses["leanings"][recent] @ patterns @ patterns.T,
-        sides[recent],
-        stances,
-        evidence.backing(facts.take(recent), record.members, options),
-    )
-    blend = dict(zip(outcomes.SIGNALS, _blend(signals, votes[recent]), strict=True))
+    for name, learned in zip(list(kernels), threads.each(learn, list(kernels)), strict=True):
+        guesses[name], weights[name] = learned
+    return guesses, weights, similarity.wording_likeness(cosines) * (bills[:, None] != bills[basis])
 
-    ids, tallies = facts["rollcall_id"], record.take(targets).tallies()
-    values = {"outcome": found, "summary": summaries} | known.context
-    result.tables |= forest.tables(ids)
-    result.tables |= precedents.wording_tables(
-        ids, fields, counts, topics_of(fields, words, options["seed"])
-    )
-    result.tables |= precedents.tables(facts, tallies, absence, basis, values, weights)
-    result.tables["forecast_leanings"] = precedents.leaning_rows(record.members, patterns)
-    result.tables["model_parameters"] = parameter_rows(centre=centre, **blend)
-    result.facts["n_terms"] = len(result.tables["forecast_terms"])
-    return result
+
+def _judged(facts: pa.Table) -> Array:
+    """The roll calls that set the blend: the latest session's, and earlier ones if it has few."""
+    by_date = np.argsort(np.nan_to_num(evidence.days(facts["date"])), kind="stable")
+    sessions = evidence.labels(facts["session"])
+    rows = by_date[-max(np.count_nonzero(sessions == sessions[by_date[-1]]), _FEWEST_JUDGED) :]
+    return np.sort(rows[_spaced(len(rows), _MOST_JUDGED)])
+
+
+def _spaced(n: int, most: int) -> Array:
+    return np.linspace(0, n - 1, min(n, most)).round().astype(np.int64)
 
 
 def _scale(lessons: Lessons, targets: Array) -> tuple[Fit, Array]:
@@ -147,31 +181,25 @@ def _outcomes(votes: sparse.csr_array, stances: Array) -> Array:
 def _errors(votes: sparse.csr_array, found: Array, stances: Array) -> Array:
     """Roll calls by members: each vote less the chance that the outcome gave it, or else 0."""
     cast = votes.toarray()
-    return (((cast > 0) - special.expit(found @ stances.T)) * (cast != 0)).astype(np.float32)
+    return (((cast > 0) - outcomes.support(found, stances)) * (cast != 0)).astype(np.float32)
 
 
-def _describe(
-    found: Array, votes: sparse.csr_array, stances: Array, sides: Array
-) -> tuple[Array, Array, Array]:
-    """Outcomes as the support of a panel of typical voters, so that any two can be compared.
-
-    Returns the support in bands from the minority's end to the majority's, `outcomes.SUMMARY`,
-    and the support's linear regression on the stances.
-    """
+def _panel(votes: sparse.csr_array, stances: Array, sides: Array) -> Array:
+    """The turned stances at evenly spaced ranks among those who cast the votes."""
     cells = np.linspace(0, votes.nnz - 1, 20 * _PANEL).astype(np.int64)
     case = np.searchsorted(votes.indptr, cells, side="right") - 1
     voters = turned(stances[votes.indices[cells]], sides[case])
-    panel = voters[np.argsort(position(voters), kind="stable")[10::20]]
-    support, leads = special.expit(found @ panel.T), with_majority(panel)
+    return voters[np.argsort(position(voters), kind="stable")[10::20]]
+
+
+def _summaries(support: Array, panel: Array) -> Array:
+    """Roll calls by `outcomes.SUMMARY`."""
+    leads = with_majority(panel)
     minority, majority = (
         support[:, side if side.any() else ~side].mean(axis=1) for side in (~leads, leads)
     )
     dissent = np.log(1.005 - support.mean(axis=1)) / 4
-    return (
-        support.reshape(len(found), _BANDS, -1).mean(axis=2),
-        np.column_stack([minority, majority, abs(majority - minority), dissent]),
-        support @ np.linalg.pinv(panel, rcond=1e-3).T,
-    )
+    return np.column_stack([minority, majority, abs(majority - minority), dissent]).astype("f4")
 
 
 def _patterns(leanings: Array) -> Array:
@@ -181,12 +209,12 @@ def _patterns(leanings: Array) -> Array:
 
 
 def _blend(signals: Array, votes: sparse.csr_array) -> Array:
-    """The signals' weights that make the votes likeliest, shrunk toward the precedents alone."""
+    """The signals' weights that make the votes likeliest, shrunk toward their usual values."""
     cells = votes.tocoo()
-    kept = np.linspace(0, cells.nnz - 1, min(cells.nnz, _BLEND_VOTES)).astype(np.int64)
+    kept = _spaced(cells.nnz, _BLEND_VOTES)
     design = signals[:, cells.row[kept], cells.col[kept]] * cells.data[kept]
-    start = np.eye(len(signals))[0]
-    firmness = len(kept) / votes.shape[0] / 2  # votes on one roll call are far from independent
+    start = np.array(list(outcomes.SIGNALS.values()))
+    firmness = len(kept) / votes.shape[0]  # the prior is worth a few roll calls
 
     def loss(weights: Array) -> tuple[float, Array]:
         odds, moved = weights @ design, weights - start

@@ -18,7 +18,7 @@ from legisdb.kernels import Array
 from legisdb.kernels.forest import grow
 from legisdb.voting.methods import Stored
 
-_TREES, _MIN_LEAF = 200, 5
+_TREES, _MIN_LEAF = 300, 5
 _SHARE_OF_BILLS, _SHARE_OF_FEATURES = 0.7, 0.3
 
 

@@ -15,6 +15,7 @@ from legisdb.forecast import evidence, outcomes, similarity
 from legisdb.forecast.evidence import BACKERS, SPONSOR, Evidence
 from legisdb.forecast.forest import Forest
 from legisdb.forecast.members import Members, places
+from legisdb.forecast.network import Networks
 from legisdb.forecast.precedents import Precedents
 from legisdb.forecast.wording import left_out
 from legisdb.kernels import Array
@@ -45,7 +46,8 @@ class Forecaster:
     def __init__(self, stored: Stored, options: Mapping[str, Any]) -> None:
         self.options, self.members, self.past = options, Members(stored), Precedents(stored)
         numbers = stored("model_parameters")
-        self._centre = parameter(numbers, "centre")
+        self._centre, self._networks = parameter(numbers, "centre"), Networks.load(numbers)
+        self._panel = parameter(numbers, "panel").reshape(-1, self.past.outcomes.shape[1])
         self._blend = np.concatenate([parameter(numbers, name) for name in outcomes.SIGNALS])
         patterns = stored("forecast_leanings")["loading"].to_numpy()
         patterns = patterns.reshape(len(self.members.known), -1)
@@ -123,8 +125,9 @@ class Forecaster:
         """What the trees ask about, and each regression's guess."""
         alike, guesses = cosines(known, self.past.basis), {}
         for name, kernel in similarity.kernels(known, self.past.basis, alike):
-            guess = kernel @ self.past.weights[name]
-            guesses[name] = guess + (0 if name == "leanings" else self._centre[: guess.shape[1]])
+            guesses[name] = kernel @ self.past.weights[name]
+            if name not in ("leanings", "content"):
+                guesses[name] += self._centre[: guesses[name].shape[1]]
         likeness = similarity.wording_likeness(alike)
         return outcomes.features(known, guesses, likeness, self.past.summaries), guesses
 
@@ -132,22 +135,24 @@ class Forecaster:
         self, known: Evidence, facts: pa.Table, members: pa.Table
     ) -> Iterator[tuple[Array, Outlook]]:
         """Batches of cases, each with its forecast for all of `members`."""
-        stances, sides = self.members.stances(members)[0], self.members.sides(facts["majority"])
+        stances, sides = self.members.stances(members)[0], known.side
         patterns = self._patterns[self.members.rows(members)]
         for rows in _batches(len(known)):
             features, guesses = self._features(known.take(rows))
             shares = self._forest.weights(self._forest.descend(features))
-            mixture = outcomes.with_stock(shares, self.past.outcomes, self.past.n_bills)
-            signals = outcomes.signals(
-                *mixture,
+            shares, mixed = outcomes.with_stock(shares, self.past.outcomes, self.past.n_bills)
+            opinions = outcomes.Opinions(
+                shares,
+                self._networks.log_odds(features).mean(axis=0),
                 guesses["joint"][:, len(outcomes.SUMMARY) :],
                 guesses["leanings"] @ patterns.T,
-                sides[rows],
-                stances,
                 evidence.backing(facts.take(rows), members, self.options),
+                sides[rows],
+                mixed,
+                self._panel,
             )
-            p_yea = special.expit(np.tensordot(self._blend, signals, 1))
-            yield rows, Outlook(p_yea, *mixture, sides[rows])
+            p_yea = special.expit(np.tensordot(self._blend, opinions.signals(stances), 1))
+            yield rows, Outlook(p_yea, shares, mixed, sides[rows])
 
 
 def _batches(n: int) -> Iterator[Array]:

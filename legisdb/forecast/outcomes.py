@@ -1,31 +1,37 @@
 """From weighted precedents to each member's chance of a yea. Training and prediction share this.
 
 A precedent's outcome is a vector whose product with a turned stance is the log odds of a yea.
+The panel is a fixed set of typical voters' stances, in order of position, by whose support any
+two outcomes can be compared.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse, special
 
 from legisdb.forecast.evidence import Evidence
-from legisdb.forecast.members import turned
+from legisdb.forecast.members import position, turned
 from legisdb.forecast.similarity import nearest
 from legisdb.kernels import Array
 
 # What the regressions predict of a vote, for the trees to split on.
 SUMMARY = ("minority", "majority", "gap", "dissent")
-SIGNALS = (
-    "precedents",
-    "constant",
-    "sponsor",
-    "cosponsor",
-    "regression",
-    "leaning",
-    "leaning_odds",
-)
+# Each signal's weight in a vote's log odds, before the votes are seen.
+SIGNALS = {
+    "precedents": 1.0,
+    "constant": 0.0,
+    "networks": 0.45,
+    "regression": 0.5,
+    "sponsor": 1.0,
+    "cosponsor": 1.0,
+    "leaning": 1.0,
+    "leaning in odds": 0.5,
+}
+BANDS = 6
 
 
 def features(
@@ -37,8 +43,10 @@ def features(
         f"{source} {name}": guess[:, k]
         for source, guess in guesses.items()
         for k, name in enumerate(SUMMARY)
-        if source != "leanings"
+        if source not in ("leanings", "content")
     }
+    if "content" in guesses:
+        named["content"] = guesses["content"][:, 0]
     return evidence.context | named | {"nearest likeness": likeness.max(axis=1)}
 
 
@@ -56,33 +64,54 @@ def with_stock(
     return sparse.csr_array(scale @ joined), np.vstack([outcomes, stock, -stock])
 
 
-def signals(
-    weights: sparse.csr_array,
-    outcomes: Array,
-    regression: Array,
-    leanings: Array,
-    sides: Array,
-    stances: Array,
-    backing: Array,
-) -> Array:
-    """`SIGNALS` by cases by members. A vote's log odds are their weighted sum."""
-    mixed = np.empty(backing.shape)
-    for side in np.unique(sides):
-        own = weights[np.flatnonzero(sides == side)]
-        used = np.unique(own.indices)
-        mixed[sides == side] = own[:, used] @ special.expit(
-            outcomes[used] @ turned(stances, side).T
+@dataclass(frozen=True)
+class Opinions:
+    """What each stage says of some cases. Every part but the last two has a row for each case."""
+
+    weights: sparse.csr_array  # of `outcomes`
+    networks: Array  # the log odds in each band
+    regression: Array  # the chance of a yea, as a linear function of the stance
+    leanings: Array  # by member: how far they will stray from what their stance implies
+    backing: Array  # by member; see `evidence.backing`
+    sides: Array
+    outcomes: Array
+    panel: Array
+
+    def signals(self, stances: Array) -> Array:
+        """`SIGNALS` by cases by members. A vote's log odds are their weighted sum."""
+        mixed, second = np.empty((2, *self.backing.shape))
+        used = np.unique(self.weights.indices)
+        weights, outcomes = self.weights[:, used], self.outcomes[used]
+        disagreement = self.networks - _logit(weights @ by_band(support(outcomes, self.panel)))
+        centres = by_band(position(self.panel)[None])[0]
+        for side in np.unique(self.sides):
+            rows, facing = np.flatnonzero(self.sides == side), turned(stances, side)
+            mixed[rows] = weights[rows] @ support(outcomes, facing)
+            shares = [np.interp(position(facing), centres, band) for band in np.eye(BANDS)]
+            second[rows] = disagreement[rows] @ shares
+        return np.array(
+            [
+                _logit(mixed),
+                np.ones(mixed.shape),
+                second,
+                3 * (turned(self.regression, self.sides) @ stances.T - mixed),
+                self.backing == 2,
+                self.backing == 1,
+                5 * self.leanings,
+                self.leanings / (mixed * (1 - mixed) + 0.03),
+            ]
         )
-    mixed = np.clip(mixed, 1e-6, 1 - 1e-6)
-    linear = turned(regression, sides) @ stances.T
-    return np.array(
-        [
-            special.logit(mixed),
-            np.ones(mixed.shape),
-            backing == 2,
-            backing == 1,
-            3 * (linear - mixed),
-            5 * leanings,
-            leanings / (mixed * (1 - mixed) + 0.03),
-        ]
-    )
+
+
+def support(outcomes: Array, stances: Array) -> Array:
+    """Outcomes by stances: the chance of a yea."""
+    return special.expit(outcomes @ stances.T)
+
+
+def by_band(values: Array) -> Array:
+    """The means of a panel's columns in equal bands, from the minority's end to the majority's."""
+    return values.reshape(len(values), BANDS, -1).mean(axis=2)
+
+
+def _logit(p: Array) -> Array:
+    return special.logit(np.clip(p, 1e-6, 1 - 1e-6))

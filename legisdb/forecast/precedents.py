@@ -99,9 +99,10 @@ class Precedents:
             found = sparse.csr_array((cells["count"].to_numpy(), where), (len(self.ids), len(own)))
             self.fields[name], self.topics[name] = field, own["topic"]
             words[name] = field.vectors(found)
+        sides = values.pop("side")[:, 0]
         context = {name: column[:, 0] for name, column in values.items()}
         sessions, chambers = labels(self.rows["session"]), labels(self.rows["chamber"])
-        self.all = Evidence(words, context, sessions, chambers)
+        self.all = Evidence(words, context, sessions, chambers, sides)
         basis = np.flatnonzero(self.rows["is_basis"].to_numpy())
         self.basis = self.all if len(basis) == len(self.ids) else self.all.take(basis)
         self.summaries = summaries[basis]

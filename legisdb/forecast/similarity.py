@@ -11,7 +11,7 @@ from legisdb.kernels import Array
 
 # A field's share in the likeness of two wordings.
 WORDING = {"text": 0.55, "title": 0.28, "opening": 0.17}
-_MEMORY_DAYS = 30.0
+_MEMORY_DAYS = 15.0
 _SHARPNESS = 6  # a power, so that the few nearest precedents outweigh the many others
 
 
@@ -26,13 +26,19 @@ def kernels(
     """Each regression's name, and cases by basis. `cosines` compares them field by field."""
     yield from ((field, cosines[field] + 1) for field in cosines if basis.words[field].nnz)
     wording = wording_likeness(cosines)
+    if len(np.unique(basis.side)) > 1:
+        # A tax cut pleases the same party whichever is in control: this predicts the majority's
+        # support less the minority's, and turns the precedents of the other majority around.
+        yield "content", wording * np.outer(cases.side, basis.side).astype(wording.dtype) + 1
     context = _context_likeness(cases, basis, wording.dtype)
     same_session = _same(cases.session, basis.session).astype(wording.dtype)
     joint = wording + context * (0.2 + 0.5 * wording) + 0.3 * cosines["question"]
     joint *= 0.7 + 0.3 * same_session
     if "day" in cases.context:
         days = (side.context["day"].astype(wording.dtype) for side in (cases, basis))
-        joint += np.exp(abs(np.subtract.outer(*days)) / -_MEMORY_DAYS) * (wording + 0.1 * context)
+        joint += np.exp(abs(np.subtract.outer(*days)) / -_MEMORY_DAYS) * (
+            2 * wording + 0.2 * context
+        )
     yield "joint", joint + 1
     yield "leanings", (joint + 1) * (0.5 + 0.5 * same_session) * _same(cases.chamber, basis.chamber)
 

@@ -159,7 +159,7 @@ def draft_cases(
             f"requires must be a fraction such as 2/3 or 1/2 of seats, not {draft['requires']!r}."
         )
     columns = {name: draft.get(name) or None for name in ("question", "requires", "title")}
-    columns |= {"rollcall_id": None, "bill_id": None, "doc_id": None, "bill": "draft"}
+    columns |= {"rollcall_id": None, "bill_id": None, "doc_id": None, "bill": None}
     for name, value in columns.items():
         venues = venues.append_column(name, pa.array([value] * len(venues), pa.string()))
     venues = venues.append_column("date", pa.array([draft["date"]] * len(venues), pa.date32()))
