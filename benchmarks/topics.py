@@ -1,6 +1,6 @@
 """One 64-topic fit to the 111th Congress, against peers run to the same held-out perplexity.
 
-    python benchmarks/topics.py [--peers tomotopy gensim sklearn sklearn_online] [--limit 40]
+    python benchmarks/topics.py [--peers tomotopy gensim sklearn ...] [--limit 40]
 
 Everyone gets the same counts (the paper's vocabulary, on five folds of bills), priors and cores.
 legisdb runs to its own stopping rule, and its time is the whole call: reading votes, counting
@@ -105,7 +105,7 @@ def gensim(counts: sparse.csr_array, responses: Array) -> Training:
         model.update(corpus)
 
 
-def _sklearn(counts: sparse.csr_array, batch: int, decay: float) -> Training:
+def _sklearn(counts: sparse.csr_array, batch: int, decay: float, jobs: int) -> Training:
     from sklearn.decomposition import LatentDirichletAllocation
 
     model = LatentDirichletAllocation(
@@ -115,7 +115,7 @@ def _sklearn(counts: sparse.csr_array, batch: int, decay: float) -> Training:
         learning_decay=decay,
         batch_size=batch,
         total_samples=counts.shape[0],
-        n_jobs=CORES,
+        n_jobs=jobs,
         random_state=0,
     )
     while True:
@@ -127,8 +127,10 @@ PEERS: dict[str, Callable[[sparse.csr_array, Array], Training]] = {
     "tomotopy": tomotopy,
     "gensim": gensim,
     # One batch with no decay is the batch algorithm, a pass at a time.
-    "sklearn": lambda counts, _: _sklearn(counts, counts.shape[0], 0.0),
-    "sklearn_online": lambda counts, _: _sklearn(counts, 128, 0.7),
+    "sklearn": lambda counts, _: _sklearn(counts, counts.shape[0], 0.0, CORES),
+    "sklearn_online": lambda counts, _: _sklearn(counts, 128, 0.7, CORES),
+    # Small batches may not repay the cost of sharing them out.
+    "sklearn_serial": lambda counts, _: _sklearn(counts, 128, 0.7, 1),
 }
 
 

@@ -20,6 +20,9 @@ from legisdb.kernels.ideal import _decay
 f32 = np.float32
 u64 = np.uint64
 Counts = tuple[Array, Array, Array]  # indptr, indices and float32 values, of texts by terms
+Text = tuple[Array, Array, Array, float]  # its terms, their counts, y and R
+Model = tuple[Array, float, Array]  # beta, alpha and eta
+Sums = tuple[Array, Array, Array]  # the text's tokens by topic; `expected`; `spread`
 
 _NEGLIGIBLE = 0.01  # in log phi: below this, a token's own m[n] is replaced by the text's mean
 _FAINT = 1e-4  # a topic with a smaller share of a text adds nothing to the variance of zbar
@@ -105,21 +108,9 @@ def _add_spread(
 
 
 @kernel
-def _by_term(
-    words: Array,
-    counts: Array,
-    beta: Array,
-    alpha: float,
-    eta: Array,
-    y: Array,
-    responses: float,
-    rounds: int,
-    tolerance: float,
-    total: Array,
-    expected: Array,
-    spread: Array,
-) -> float:
+def _by_term(text: Text, model: Model, rounds: int, tolerance: float, out: Sums) -> float:
     """Update a text in which all the tokens of a term can share one phi."""
+    (words, counts, y, responses), (beta, alpha, eta), (total, expected, spread) = text, model, out
     size, n = u64(len(total)), counts.sum()
     weight, before, tilt = np.empty(size, f32), np.empty(size, f32), np.ones(size, f32)
     norm, gap = np.empty(len(words), f32), np.empty(len(eta))
@@ -157,21 +148,9 @@ def _by_term(
 
 
 @kernel
-def _by_token(
-    words: Array,
-    counts: Array,
-    beta: Array,
-    alpha: float,
-    eta: Array,
-    y: Array,
-    responses: float,
-    rounds: int,
-    tolerance: float,
-    total: Array,
-    expected: Array,
-    spread: Array,
-) -> float:
+def _by_token(text: Text, model: Model, rounds: int, tolerance: float, out: Sums) -> float:
     """Update a text so short that each token's own pull on the response matters."""
+    (words, counts, y, responses), (beta, alpha, eta), (total, expected, spread) = text, model, out
     size, n, pieces = u64(len(total)), counts.sum(), np.ceil(counts).astype(np.int64)
     tokens, mass = np.repeat(words, pieces), np.repeat((counts / pieces).astype(f32), pieces)
     phi, own = np.empty((len(tokens), len(total)), f32), np.empty((len(tokens), len(eta)))
@@ -245,16 +224,16 @@ def update_texts(
     strongest = (eta * eta).sum(axis=0).max()
     empty = math.lgamma(size * alpha) - size * math.lgamma(alpha)
     for d in range(start, stop):
-        text = words[ends[d] : ends[d + 1]], values[ends[d] : ends[d + 1]]
+        own = slice(ends[d], ends[d + 1])
+        text, out = (words[own], values[own], y[d], responses[d]), (totals[d], expected, spread)
         n, pull = text[1].sum(), 2 * responses[d] * strongest
         if not n:
             continue
-        rest = beta, alpha, eta, y[d], responses[d], rounds, tolerance, totals[d], expected, spread
         # Moving all the tokens at once could also overshoot, unless they outnumber the pull.
         if pull > _NEGLIGIBLE * n**2 or pull > 4 * n:
-            bound += _by_token(*text, *rest)
+            bound += _by_token(text, (beta, alpha, eta), rounds, tolerance, out)
         else:
-            bound += _by_term(*text, *rest)
+            bound += _by_term(text, (beta, alpha, eta), rounds, tolerance, out)
         if len(expected):
             bound += empty - math.lgamma(size * alpha + n)
             for k in range(size):

@@ -118,8 +118,8 @@ def _start(data: Data, options: Mapping[str, Any]) -> tuple[Side, Side, Words]:
         expected = start.random_topics(data.counts, options["topics"], rng)
     else:
         responses = data.by_text(np.delete(rollcalls.mean, dims, axis=1))
-        responses = responses if options["supervised"] else None
-        expected = start.clustered_topics(data.counts, options["topics"], rng, responses)
+        known = responses if options["supervised"] else None
+        expected = start.clustered_topics(data.counts, options["topics"], rng, known)
     words = Words(data.counts, expected, options["topic_prior"], options["term_prior"])
     return members, rollcalls, words
 

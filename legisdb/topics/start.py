@@ -1,4 +1,4 @@
-"""Starting points and topics. The bound has many modes, and the start decides which the fit finds."""
+"""Starting points and topics. The bound has many modes, and the start decides which is found."""
 
 import numpy as np
 import pyarrow.compute as pc

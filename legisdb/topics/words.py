@@ -94,7 +94,8 @@ class Words:
 
         def visit(block: int) -> tuple[float, Array]:
             spread = np.zeros((size, size), np.float32)
-            bound = topics.update_texts(*self._blocks[block], *common, self._parts[block], spread)
+            start, stop = self._blocks[block]
+            bound = topics.update_texts(start, stop, *common, self._parts[block], spread)
             some = np.array_split(self.beta, len(self._blocks))[block]
             return bound + self.term_prior * float(np.log(some).sum()), spread
 

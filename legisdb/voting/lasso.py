@@ -17,7 +17,7 @@ _FOLDS = 4
 _RATIO = 0.6  # of each penalty to the one before
 _LONGEST_PATH = 20
 _PATIENCE = 2  # penalties past the best, by held-out squared error, at which the path ends
-_ROUGH, _FINE = 1e-5, 1e-8  # the largest step at the end, as a share of the target's sum of squares
+_ROUGH, _FINE = 1e-5, 1e-10  # the last step, as a share of the target's sum of squares
 
 
 class Solver:
@@ -38,16 +38,15 @@ class Solver:
         self._scales = np.square(targets - targets.mean(axis=0)).sum(axis=0)
         self._weights = np.zeros((targets.shape[1], features.shape[1]))
         self._slopes = [self._slope(residual) for residual in self._residuals]
-        self.first_penalty = max(float(np.max(self._slopes)), 1e-9)  # from here up, no weights
+        self.first_penalty = float(np.max(self._slopes)) + 1e-9  # from here up, no weights
 
     def _slope(self, residual: Array) -> Array:
         return abs(self._by_term @ (residual - residual.mean())) * self._varies
 
     def solve(self, penalty: float, tolerance: float) -> tuple[sparse.csc_array, Array]:
         """Weights (terms, targets), and intercepts."""
-        for target, (weights, residual) in enumerate(
-            zip(self._weights, self._residuals, strict=True)
-        ):
+        for target, weights in enumerate(self._weights):
+            residual = self._residuals[target]
             chosen, settled = weights != 0, False
             while True:
                 # Only terms in use, and those that most want to be, are worth a sweep.
@@ -62,8 +61,8 @@ class Solver:
                 while not (settled := descend(*problem, limit, 200, weights, residual)):
                     threads.check_interrupt()
                 self._slopes[target] = self._slope(residual)
-        target, term = np.divmod(np.flatnonzero(self._weights != 0), self._weights.shape[1])
-        cells = self._weights[target, term], (term, target)
+        column, term = np.divmod(np.flatnonzero(self._weights != 0), self._weights.shape[1])
+        cells = self._weights[column, term], (term, column)
         return sparse.csc_array(cells, self._weights.shape[::-1]), self._residuals.mean(axis=1)
 
 
