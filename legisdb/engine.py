@@ -8,7 +8,7 @@ from typing import Any
 
 import duckdb
 
-from legisdb import store
+from legisdb import sql, store
 from legisdb.errors import StoreError
 
 _open: dict[str, Engine] = {}
@@ -23,6 +23,7 @@ class Engine:
         self.key = path if path == store.MEMORY else str(Path(path).resolve())
         self.read_only = read_only
         self.root = store.open_store(path, read_only)
+        self.root.execute(sql.query("store:return_memory"))
         self.users = 0
         self.lock = threading.RLock()  # guards root and udfs
         self.writing = threading.RLock()

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from legisdb.engine import Engine
 
 _ROW_GROUP = 122_880
+_TEXTS_AT_ONCE = 2048
 
 
 class Job:
@@ -36,7 +37,11 @@ class Job:
         self, query: str, fragments: Mapping[str, str] | None = None, /, **parameters: Any
     ) -> pa.Table:
         statement = sql.query(query, **fragments or {})
-        return self.cursor.sql(statement, params=parameters or None).to_arrow_table()
+        rows = self.cursor.sql(statement, params=parameters or None)
+        # One batch holds at most 2 GB of strings.
+        return (
+            rows.to_arrow_table(_TEXTS_AT_ONCE) if "text" in rows.columns else rows.to_arrow_table()
+        )
 
     def rows(self, query: str, /, **parameters: Any) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql.query(query), parameters or None).fetchall()

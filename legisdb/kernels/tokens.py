@@ -30,10 +30,10 @@ def cut(text: Array, offsets: Array, capacity: int) -> tuple[Array, Array, Array
     Returns the ids, where each text's ids start, and the distinct chunks, in lower case, as bytes
     and offsets. If `capacity`, a power of two, is too small for them, the offsets are empty.
     """
-    size = offsets[-1] - offsets[0]
-    ids = np.empty(size + len(offsets), np.int32)
+    n_bytes = offsets[-1] - offsets[0]
+    ids = np.empty(n_bytes + len(offsets), np.int32)
     starts = np.zeros(len(offsets), np.int64)
-    spelling = np.empty(size, np.uint8)
+    spelling = np.empty(n_bytes, np.uint8)
     ends = np.zeros(capacity + 1, np.int64)
     slots = np.full(2 * capacity, -1, np.int32)
     mask = len(slots) - 1
@@ -87,21 +87,27 @@ def cut(text: Array, offsets: Array, capacity: int) -> tuple[Array, Array, Array
 
 
 @kernel
-def expand(ids: Array, starts: Array, word_starts: Array, words: Array) -> tuple[Array, Array]:
-    """Replace each chunk c by `words[word_starts[c]:word_starts[c + 1]]`; move `starts` too."""
-    size = 0
+def size(ids: Array, word_starts: Array) -> int:
+    """The number of tokens that `expand` writes."""
+    total = 0
     for chunk in ids:
-        size += 1 if chunk == BREAK else word_starts[chunk + 1] - word_starts[chunk]
-    tokens = np.full(size, BREAK, np.int32)
-    moved = np.zeros_like(starts)
+        total += 1 if chunk == BREAK else word_starts[chunk + 1] - word_starts[chunk]
+    return total
+
+
+@kernel
+def expand(ids: Array, starts: Array, word_starts: Array, words: Array, out: Array) -> Array:
+    """Write `words[word_starts[c]:word_starts[c + 1]]` for each chunk c. Returns texts' ends."""
+    ends = np.zeros(len(starts) - 1, np.int64)
     n = 0
-    for doc in range(len(starts) - 1):
+    for doc in range(len(ends)):
         for chunk in ids[starts[doc] : starts[doc + 1]]:
             if chunk == BREAK:
+                out[n] = BREAK
                 n += 1
                 continue
             for k in range(word_starts[chunk], word_starts[chunk + 1]):
-                tokens[n] = words[k]
+                out[n] = words[k]
                 n += 1
-        moved[doc + 1] = n
-    return tokens, moved
+        ends[doc] = n
+    return ends

@@ -21,9 +21,11 @@ def build(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
     rules = vocabulary.rules_for(options, "paper")
     documents = _documents(job, options)
     corpus = vocabulary.tokenise(documents["text"], rules)
-    doc_ids, bills = documents["doc_id"].combine_chunks(), documents["bill"].to_numpy()
+    doc_ids, bills = documents["doc_id"].combine_chunks(), documents["bill"].combine_chunks()
     del documents
-    terms, count = vocabulary.learn(job, corpus, rules, bills)
+    terms, count = vocabulary.learn(
+        job, corpus, rules, bills.dictionary_encode().indices.to_numpy()
+    )
     counts, n_words = count(), int(corpus.lengths.sum())
     del corpus, count
     facts = {

@@ -15,10 +15,10 @@ import regex
 
 from legisdb import threads
 from legisdb.errors import InputError
-from legisdb.kernels import Array
-from legisdb.kernels.tokens import BREAK, cut, expand
+from legisdb.kernels import Array, tokens
+from legisdb.kernels.tokens import BREAK
 
-_BLOCK_BYTES = 4 << 20
+_BLOCK_BYTES = 2 << 20
 _PUNCTUATION = "|"
 
 # Scripts written without spaces give a token for each character; phrases then recover words.
@@ -55,7 +55,8 @@ class Corpus:
     @property
     def lengths(self) -> Array:
         """The number of words in each text."""
-        return np.add.reduceat(self.tokens != BREAK, self.starts[:-1], dtype=np.int64)
+        spans = pairwise(self.starts.tolist())
+        return np.array([np.count_nonzero(self.tokens[a:b] != BREAK) for a, b in spans], np.int64)
 
 
 def blocks(offsets: Array, size: int) -> Iterator[tuple[int, int]]:
@@ -78,14 +79,18 @@ def tokenise(texts: pa.Array | pa.ChunkedArray, language: str | None, numbers: b
     word_starts, word_ids = by_chunk.offsets.to_numpy(), by_chunk.values.to_numpy()
     first = np.cumsum([0, *(len(chunks) for _, _, chunks in chunked)])
 
-    def renumber(block: int) -> tuple[Array, Array]:
+    sizes = [
+        tokens.size(ids, word_starts[at:]) for (ids, _, _), at in zip(chunked, first, strict=False)
+    ]
+    out, ends = np.empty(sum(sizes), np.int32), np.cumsum([0, *sizes])
+
+    def renumber(block: int) -> Array:
         ids, starts, chunks = chunked[block]
         chunked[block] = ids[:0].copy(), starts, chunks  # frees the chunk ids as we go
-        return expand(ids, starts, word_starts[first[block] :], word_ids)
+        own = word_starts[first[block] :], word_ids, out[ends[block] : ends[block + 1]]
+        return ends[block] + tokens.expand(ids, starts, *own)
 
-    expanded = threads.each(renumber, range(len(chunked)))
-    sizes = np.concatenate([[0], *(np.diff(starts) for _, starts in expanded)])
-    return Corpus(words, np.concatenate([tokens for tokens, _ in expanded]), np.cumsum(sizes))
+    return Corpus(words, out, np.concatenate([[0], *threads.each(renumber, range(len(chunked)))]))
 
 
 def _pieces(texts: pa.Array) -> Iterator[tuple[Array, Array]]:
@@ -100,7 +105,7 @@ def _pieces(texts: pa.Array) -> Iterator[tuple[Array, Array]]:
 
 
 def _cut(piece: tuple[Array, Array], capacity: int = 1 << 16) -> tuple[Array, Array, pa.Array]:
-    ids, starts, spelling, ends = cut(*piece, capacity)
+    ids, starts, spelling, ends = tokens.cut(*piece, capacity)
     if not len(ends):
         return _cut(piece, 8 * capacity)
     buffers = pa.py_buffer(ends), pa.py_buffer(spelling)

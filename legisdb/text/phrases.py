@@ -124,7 +124,7 @@ class Matches:
     def counts(
         self, longest: bool, among: Array | None = None, shortest: int = 1
     ) -> sparse.csr_array:
-        """Texts by terms. Only the terms in the mask `among`, of `shortest` words or more, count."""
+        """Texts by terms. Only terms in the mask `among`, of `shortest` words or more, count."""
         term_at, starts, nodes = self._term_at, self._trie.corpus.starts, self._trie.nodes
         if among is not None:
             term_at = np.where(np.append(among, False)[term_at], term_at, np.int32(-1))

@@ -18,3 +18,8 @@ INSERT INTO {table} BY NAME SELECT {owner} * FROM legisdb_rows;
 
 -- name: delete
 DELETE FROM {table} WHERE {column} = $name;
+
+-- name: return_memory
+-- By default DuckDB keeps what it frees after reading texts, just when the kernels need it.
+SET allocator_flush_threshold = '16MB';
+SET allocator_bulk_deallocation_flush_threshold = '16MB';

@@ -18,22 +18,14 @@ texts AS (
     SELECT * FROM {documents}
     UNION ALL BY NAME
     SELECT NULL::VARCHAR AS bill_id WHERE false
-),
-
-chosen AS (
-    SELECT
-        doc_id,
-        (dense_rank() OVER (ORDER BY bill_id, if(bill_id IS NULL, doc_id, NULL)))::INTEGER AS bill
-    FROM texts
-    WHERE
-        coalesce($legislature, $session, $chamber) IS NULL
-        OR bill_id IN (SELECT bill_id FROM bills_in_scope)
-        OR doc_id IN (SELECT doc_id FROM voted)
 )
 
-SELECT chosen.doc_id, chosen.bill, texts.text
+SELECT doc_id, coalesce('bill ' || bill_id, 'text ' || doc_id) AS bill, text
 FROM texts
-JOIN chosen ON texts.doc_id IS NOT DISTINCT FROM chosen.doc_id;
+WHERE
+    coalesce($legislature, $session, $chamber) IS NULL
+    OR bill_id IN (SELECT bill_id FROM bills_in_scope)
+    OR doc_id IN (SELECT doc_id FROM voted);
 
 -- name: select
 SELECT term, n, n_docs, n_tokens
