@@ -48,6 +48,13 @@ def path(tmp_path_factory):
             WHERE session = '2' AND subject IN ('labor', 'border');
             CALL fit_scaling('bayes', session := '2', method := 'naive_bayes', labels := 'labels');
         """)
+        # A user's extra columns may have any name, ours included.
+        names = db.sql("SELECT DISTINCT column_name FROM duckdb_columns() WHERE NOT internal")
+        names = {name for (name,) in names.fetchall()} | {"label", "tip", "axis", "panel"}
+        for table in ("legislators", "service", "bills", "documents", "rollcalls", "votes"):
+            added = sorted(names - set(db.sql(f"FROM {table}").columns))
+            extra = "".join(f', NULL::DATE AS "{name}"' for name in added)
+            db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
     return path
 
 
@@ -167,7 +174,7 @@ def test_the_shell_writes_each_format_with_names_as_text(path, tmp_path):
     ("arguments", "message"),
     [
         (["ideal-points"], "Name one of: bills, house"),
-        (["map", "senate"], "dims := 2 or more. 'senate' is not one of: plane"),
+        (["map", "senate"], "--dims 2). 'senate' is not one of: plane"),
         (["map", "--rollcall", "nope"], "no cutting line for 'nope'"),
         (["ideal-points", "senate", "--label", "Pat Oneil"], "No member here"),
         (["ideal-points", "senate", "--dim", "2"], "no dim 2. It has 1"),
@@ -181,6 +188,19 @@ def test_a_refusal_says_what_would_work(path, tmp_path, monkeypatch, arguments, 
     monkeypatch.chdir(tmp_path)
     assert message in refusal("plot", path, *arguments)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_report_and_export_take_every_kind_of_model(db, tmp_path):
+    page = plots.report(db, tmp_path / "report.html").read_text(encoding="utf-8")
+    for title in (
+        "Topics: iptm",
+        "Paths over time: moving",
+        "Text scores: bayes",
+        "Word scores: ws",
+    ):
+        assert f'alt="{title}"' in page
+    ((_, exported, *_),) = db.export_models(tmp_path / "all.duckdb").fetchall()
+    assert len(exported) == len(db.sql("FROM models")) == page.count("<h2>Model ")
 
 
 def test_votes_alone_can_be_drawn(db):

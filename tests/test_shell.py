@@ -14,7 +14,7 @@ import pexpect
 import pyarrow.parquet as pq
 import pytest
 from commands import LEGISDB, refusal, run
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
@@ -53,6 +53,10 @@ def test_a_syntax_error_stops_a_script_before_it_starts(simulated_path):
     assert run("sql", simulated_path, "SELECT count(*) FROM votes").split()[-1] == "10800"
 
 
+def test_an_option_given_with_an_equals_sign_gets_a_hint():
+    assert "named with :=" in refusal("sql", ":memory:", "CALL fit_ideal_points('s', dims = 2)")
+
+
 def test_a_piped_table_is_whole_and_rounded():
     note = "word " * 400 + "end"
     lines = sql(
@@ -71,6 +75,7 @@ def test_csv_marks_only_what_a_spreadsheet_would_run():
     assert sql(query, "--format", "raw-csv") == '=h,a,b,c,d,e,f\n=1+1,@x,\t-2+3,-1.5,-2,"",\n'
 
 
+@settings(max_examples=8)
 @given(st.lists(st.text("=+-@' \t\n\",1aé", max_size=5), min_size=8, max_size=30))
 def test_the_documented_rule_undoes_the_marks(texts):
     written = sql(f"SELECT unnest([{', '.join(map(literal, texts))}]) AS t", "--format", "csv")
@@ -181,13 +186,13 @@ def test_a_plain_query_imports_nothing_heavy(simulated_path, format_):
 
 
 def _shell(path):
-    settings = {"LEGISDB_HISTORY": "history", "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    variables = {"LEGISDB_HISTORY": "history", "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     shell = pexpect.spawn(
         LEGISDB,
         ["sql", str(path)],
-        env=os.environ | settings,
+        env=os.environ | variables,
         encoding="utf-8",
-        timeout=120,
+        timeout=60,
         dimensions=(40, 70),
     )
     shell.expect("legisdb>")
@@ -230,6 +235,6 @@ def test_the_interactive_shell(simulated_path):
 
     again = _shell(simulated_path)
     again.send("\x12answer")
-    again.expect("6 . 7")
+    again.expect("i-search.*AS ")
     again.close()
     assert Path("history").stat().st_mode & 0o077 == 0

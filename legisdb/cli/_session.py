@@ -1,6 +1,11 @@
 """Runs the statements of `legisdb sql`, holding no more of a lock than they need."""
 
-from collections.abc import Sequence
+import re
+import signal
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -10,8 +15,40 @@ import legisdb
 from legisdb import destination
 from legisdb.cli._output import choose_format, write
 from legisdb.cli._statements import Statement
+from legisdb.connection import verbs_in
 from legisdb.errors import InputError, StoreError
 from legisdb.store import MEMORY
+
+
+@contextmanager
+def _interruptible(cursor: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """Let Ctrl-C stop a query. Python runs no handler while DuckDB works, so a thread listens."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    (heard, told), interrupted = socket.socketpair(), threading.Event()
+    told.setblocking(False)
+
+    def listen() -> None:
+        with heard:
+            while numbers := heard.recv(64):
+                if signal.SIGINT in numbers:
+                    interrupted.set()
+                    cursor.interrupt()
+
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    previous = signal.set_wakeup_fd(told.fileno())
+    try:
+        yield
+    except Exception:
+        if interrupted.is_set():
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        signal.set_wakeup_fd(previous)
+        told.close()
+        listener.join()
 
 
 class Session:
@@ -47,6 +84,12 @@ class Session:
 
     def run(self, statements: Sequence[Statement], format_: str | None, output: str | None) -> None:
         """Print each result as a table; any other format or a file takes the last result only."""
+        with _interruptible(self.db._cursor):
+            self._run(statements, format_, output)
+
+    def _run(
+        self, statements: Sequence[Statement], format_: str | None, output: str | None
+    ) -> None:
         prints_each = not output and choose_format(format_, output) == "table"
         kept, n_printed = None, 0
         for statement in statements:
@@ -64,9 +107,16 @@ class Session:
         write(kept, format_, output)
 
     def _result(self, statement: Statement) -> duckdb.DuckDBPyRelation | None:
-        if destination.is_among(self.path, filter(_is_file, statement.copies_to)):
+        if destination.is_among(self.path, (n for n in statement.copies_to if _is_file(n))):
             raise InputError(f"COPY would overwrite the database {self.path}. Name another file.")
-        result = self.db.sql(statement.text)
+        try:
+            result = self.db.sql(statement.text)
+        except duckdb.BinderException as error:
+            for verb in verbs_in(statement.text):
+                if re.search(rf"[(,]\s*({'|'.join(verb.parameters)})\s*=(?!>)", statement.text):
+                    usage = f"Options are named with :=, as in: {verb.example}"
+                    raise InputError(f"{error}\n{usage}") from None
+            raise
         self._is_blank = self._is_blank and not statement.writes
         is_receipt = result is not None and result.columns in (["Count"], ["Success"])
         return None if is_receipt and statement.kind != "SELECT" else result

@@ -14,7 +14,7 @@ from legisdb.cli._output import write
 @click.command("demo")
 @click.argument("database", metavar="[DB]", required=False, type=click.Path(path_type=Path))
 def command(database: Path | None) -> None:
-    """Simulate a legislature, fit and evaluate models on it, and leave the file to explore."""
+    """Simulate a legislature, and leave a file and a report."""
     from legisdb import plots
     from legisdb.simulate import simulate
 

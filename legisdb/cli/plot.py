@@ -65,10 +65,10 @@ def command(
     dpi: int,
     **flags: Any,
 ) -> None:
-    """Draw the model or evaluation NAME, which may be left out if only one would do.
+    """Draw a model or evaluation, as PNG, SVG or PDF.
 
     KIND is ideal-points, map, paths, polarisation, topics, likelihood, calibration, tally, words
-    or texts.
+    or texts. NAME may be left out if only one would do.
 
     \b
         legisdb plot demo.duckdb ideal-points senate -o senate.pdf

@@ -18,7 +18,7 @@ from legisdb.cli._options import database_argument
 )
 @click.option("--title", help="The heading. [default: the file's name]")
 def command(database: str, output: str, title: str | None) -> None:
-    """Write one page, which works offline, on the record and every model."""
+    """Write one offline page on the record and every model."""
     from legisdb import plots
 
     with legisdb.connect(database, read_only=True) as db:

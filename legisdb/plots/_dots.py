@@ -46,7 +46,8 @@ def _named(
 ) -> Plot:
     n_panels = min(math.ceil(len(rows) / _ROWS_A_PANEL), 4)
     per_panel = math.ceil(len(rows) / n_panels)
-    figure = Plot(title, max(6.5, 4 * n_panels), 1.5 + _INCHES_A_ROW * max(per_panel, 6))
+    panel_width = 2.8 + 0.06 * rows.label.str.len().max()
+    figure = Plot(title, max(6.5, panel_width * n_panels), 1.5 + _INCHES_A_ROW * max(per_panel, 6))
     panels = figure.subplots(1, n_panels, sharex=True, squeeze=False)[0]
     for axes, (_, panel) in zip(panels, rows.groupby(rows.index // per_panel), strict=True):
         panel = panel.assign(y=np.arange(len(panel)))

@@ -26,7 +26,7 @@ _CLEAR_LINE = 15  # a line this long leaves no doubt whose label it is
 
 def _inside(points: Array, low: Array, high: Array) -> NDArray[np.bool_]:
     """Boxes by points: whether the box holds the point."""
-    return ((points >= low[:, None]) & (points <= high[:, None])).all(axis=2)
+    return np.asarray(((points >= low[:, None]) & (points <= high[:, None])).all(axis=2))
 
 
 class _Placer(Artist):
@@ -67,7 +67,7 @@ class _Placer(Artist):
         lows, highs, trails, leaders = np.empty((0, 2)), np.empty((0, 2)), np.empty((0, 2)), []
         for text, anchor in zip(self._texts, anchors, strict=True):
             text.set_visible(True)
-            half = text.get_window_extent(renderer).size / 2 + unit
+            half = np.array(text.get_window_extent(renderer).size) / 2 + unit
             ends = anchor + _DIRECTIONS * _GAPS * unit
             centres = ends + np.clip(_DIRECTIONS * 2.5, -1, 1) * half
             low, high = centres - half, centres + half

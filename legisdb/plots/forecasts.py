@@ -13,7 +13,7 @@ from legisdb.plots import _labels
 from legisdb.plots._data import Names, choose, frame, listed, suited
 from legisdb.plots._figure import GREY, INK, Plot, by_look, looks_of, shortened, styled
 
-_IN_DOUBT = 8
+_IN_DOUBT = 6
 
 
 @styled
@@ -117,7 +117,7 @@ def tally(
 
     Give a draft's `text`, with the options of `predict_text`, or the id of a `rollcall`.
     """
-    model = choose(db, "tally", model, "a model fitted with method := 'forecast'")
+    model = choose(db, "tally", model, "a model fitted with the method forecast")
     if (rollcall is None) == (text is None and not draft):
         raise InputError("A tally needs either a draft or a roll call's id.")
     if rollcall is None:
@@ -136,7 +136,7 @@ def tally(
     totals = totals.dropna(subset="yeas")
     if totals.empty:
         raise InputError("Nobody is known to serve in that chamber that day, so there is no tally.")
-    figure = Plot(f"Forecast: {shortened(title, 140)}", max(7, 5 * len(totals)), 5.5)
+    figure = Plot(f"Forecast: {shortened(title, 125)}", max(7, 5 * len(totals)), 5.5)
     panels = figure.subplots(2, len(totals), squeeze=False, height_ratios=[1, 5])
     looks = looks_of(people.party)
     for total, (top, bottom) in zip(totals.itertuples(), panels.T, strict=True):
@@ -156,7 +156,7 @@ def tally(
         bottom.yaxis.set_major_formatter(PercentFormatter(1, 0))
         bottom.grid(axis="y", lw=0.5)
         doubt = (rows.y - 0.5).abs()
-        _labels.label(bottom, rows.loc[doubt[doubt < 0.4].nsmallest(_IN_DOUBT).index], rows)
+        _labels.label(bottom, rows.loc[doubt[doubt < 0.2].nsmallest(_IN_DOUBT).index], rows)
     figure.key(looks)
     return figure
 

@@ -65,7 +65,7 @@ def ideal_map(
 
     Without `label`, the outermost members are named, or those on the wrong side of the line.
     """
-    model = choose(db, "ideal_map", model, "a model fitted with dims := 2 or more")
+    model = choose(db, "ideal_map", model, "two dimensions (dims := 2, or --dims 2)")
     cut = None if rollcall is None else _cutting_line(db, model, rollcall)
     if cut is not None and model in suited(db, "paths"):
         session = session or cut.session
@@ -76,7 +76,7 @@ def ideal_map(
     )
     rows["tip"] = [f"{r.who}\n{r.x:.2f}, {r.y:.2f}" for r in rows.itertuples()]
     rows["label"] = [shortened(name, 26) for name in rows.name]
-    title = _title("Ideal points", model, rows) if cut is None else shortened(cut.title, 150)
+    title = _title("Ideal points", model, rows) if cut is None else shortened(cut.title, 135)
     figure, looks = Plot(title, 7, 6.5), looks_of(rows.party)
     axes = figure.subplots()
     axes.set(xlabel="First dimension", ylabel="Second dimension")

@@ -22,6 +22,7 @@ from legisdb.plots._figure import Plot
 from legisdb.progress import track
 
 _MOST_ROWS = 20_000
+_LONGEST_CELL = 200
 _MOST_TIPS = 5_000
 _MODEL_PLOTS: tuple[Callable[..., Plot], ...] = (
     *(members.ideal_points, members.ideal_map, sessions.paths, sessions.polarisation),
@@ -64,12 +65,19 @@ def _picture(figure: Plot) -> dict[str, Any]:
     return {"title": figure.title, "image": image, "width": width, "height": height, "tips": tips}
 
 
+def _cell(value: Any) -> Any:
+    if isinstance(value, str) and len(value) > _LONGEST_CELL:
+        return value[:_LONGEST_CELL] + "…"
+    return value
+
+
 def _tables(db: Database, queries: dict[str, str], **parameters: str) -> list[dict[str, Any]]:
     tables = []
     for heading, query in queries.items():
         result = db.sql(sql.query(f"report:{query}"), parameters or None)
         if rows := result.fetchall():
-            columns = zip(result.columns, zip(*rows[:_MOST_ROWS], strict=True), strict=True)
+            shown = [list(map(_cell, row)) for row in rows[:_MOST_ROWS]]
+            columns = zip(result.columns, zip(*shown, strict=True), strict=True)
             kept = {name: cells for name, cells in columns if any(c is not None for c in cells)}
             data = {"columns": list(kept), "rows": list(zip(*kept.values(), strict=True))}
             tables.append({"heading": heading, "data": data, "n_rows": len(rows)})

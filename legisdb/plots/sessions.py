@@ -34,7 +34,9 @@ def paths(
     label: Names = None,
 ) -> Plot:
     """Each member's path under a dynamic model. `label` picks members; by default, big movers."""
-    model = choose(db, "paths", model, "a model fitted with dynamic := true over several sessions")
+    model = choose(
+        db, "paths", model, "a model of several sessions (dynamic := true, or --dynamic)"
+    )
     figure = Plot(f"Paths over time: {model}", 7, 5.5)
     axes = figure.subplots()
     rows = narrowed(frame(db, "members", model=model), model, dim=dim, chamber=chamber)

@@ -54,7 +54,7 @@ def word_scores(
     Wordscores keeps no counts, so how common each word is comes from `documents`: by default, the
     texts that were fitted, if they are still within reach.
     """
-    model = choose(db, "word_scores", model, "a scaling model or a regression on terms")
+    model = choose(db, "word_scores", model, "a scaling, ridge or lasso model")
     rows = frame(db, "words", model=model)
     if rows.y.isna().all():
         rows = _with_counts(db, model, rows, documents)
@@ -119,7 +119,7 @@ def _by_side(figure: Plot, axes: Axes, rows: pd.DataFrame, side: pd.Series, size
 @styled
 def topics(db: Database, model: str | None = None, *, dim: int = 1, top: int = 24) -> Plot:
     """Topics by discrimination and difficulty, naming `top` of the outermost and commonest."""
-    model = choose(db, "topics", model, "a model fitted with method := 'iptm'")
+    model = choose(db, "topics", model, "a model fitted with the method iptm")
     rows = narrowed(frame(db, "topics", model=model), model, dim=dim)
     spread = rows[["x", "y"]].std().fillna(1).replace(0, 1)
     distance = (((rows[["x", "y"]] - rows[["x", "y"]].median()) / spread) ** 2).sum(axis=1)

@@ -1,10 +1,10 @@
 -- name: contents
 WITH voted AS (
     SELECT
-        legislature, session, chamber, count(*) AS n_votes,
-        count(DISTINCT legislator_id) AS n_members
-    FROM votes
-    JOIN rollcalls USING (rollcall_id)
+        r.legislature, r.session, r.chamber, count(*) AS n_votes,
+        count(DISTINCT v.legislator_id) AS n_members
+    FROM votes AS v
+    JOIN rollcalls AS r USING (rollcall_id)
     GROUP BY ALL
 ),
 

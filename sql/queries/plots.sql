@@ -53,11 +53,11 @@ WHERE model = $model
 ORDER BY legislator_id, session, dim;
 
 -- name: covered
-SELECT session
-FROM rollcall_params JOIN rollcalls USING (rollcall_id)
-WHERE model = $model AND session IS NOT NULL
-GROUP BY session
-ORDER BY min(date), length(session), session;
+SELECT r.session
+FROM rollcall_params AS p JOIN rollcalls AS r USING (rollcall_id)
+WHERE p.model = $model AND r.session IS NOT NULL
+GROUP BY r.session
+ORDER BY min(r.date), length(r.session), r.session;
 
 -- name: cutting_line
 SELECT
@@ -210,7 +210,7 @@ tried AS (
     FROM settings
     JOIN heldout_predictions AS p USING (evaluation)
     JOIN heldout_rollcalls AS h USING (evaluation, rollcall_id)
-    LEFT JOIN rollcalls AS r USING (rollcall_id)
+    LEFT JOIN (SELECT rollcall_id, legislature, session FROM rollcalls) AS r USING (rollcall_id)
     WHERE p.p_yea IS NOT NULL
     GROUP BY ALL
     UNION ALL BY NAME

@@ -7,8 +7,8 @@ SELECT
     count(DISTINCT rollcall_id) FILTER (is_passage) AS "on passage",
     nullif(count(DISTINCT legislator_id), 0) AS members, nullif(count(position), 0) AS votes,
     min(date) AS "from", max(date) AS "to"
-FROM rollcalls
-LEFT JOIN votes USING (rollcall_id)
+FROM (SELECT rollcall_id, legislature, session, chamber, is_passage, date FROM rollcalls)
+LEFT JOIN (SELECT rollcall_id, legislator_id, position FROM votes) USING (rollcall_id)
 GROUP BY ALL
 ORDER BY legislature, "from", session, chamber;
 
@@ -25,7 +25,7 @@ ORDER BY l.name, id;
 
 -- name: bills
 SELECT
-    bill_id AS id, b.session, b.introduced, left(b.title, 300) AS title, b.subject,
+    bill_id AS id, b.session, b.introduced, b.title, b.subject,
     count(r.rollcall_id) AS "roll calls"
 FROM bills AS b
 LEFT JOIN rollcalls AS r USING (bill_id)
@@ -71,7 +71,7 @@ ORDER BY topic;
 
 -- name: texts
 SELECT
-    doc_id AS text, name, party, left(title, 200) AS title, score, se, ci_low AS "95% low",
+    doc_id AS text, name, party, title, score, se, ci_low AS "95% low",
     ci_high AS "95% high", ref_score AS reference, predicted, posterior, n_tokens AS tokens, note
 FROM document_scores
 WHERE model = $name AND class IS NOT DISTINCT FROM predicted
@@ -97,7 +97,7 @@ ORDER BY coalesce(score, discrimination, weight, -likelihood), term;
 -- name: rollcalls
 SELECT
     p.rollcall_id AS "roll call", r.date,
-    left(concat_ws(': ', r.question, coalesce(b.title, r.description)), 160) AS about,
+    concat_ws(': ', r.question, coalesce(b.title, r.description)) AS about,
     p.n_yea AS yeas, p.n_nay AS nays, round(p.discrimination, 4) AS discrimination,
     round(p.difficulty, 4) AS difficulty,
     round(p.n_correct / (p.n_yea + p.n_nay), 4) AS "share fitted rightly"
@@ -125,7 +125,7 @@ ORDER BY is_baseline;
 
 -- name: heldout
 SELECT
-    rollcall_id AS "roll call", date, left(title, 160) AS title,
+    rollcall_id AS "roll call", date, title,
     count(*) FILTER (position = 'yea') AS yeas, round(sum(p_yea))::INTEGER AS "forecast yeas",
     round(avg(correct::INTEGER), 4) AS accuracy, round(avg(log_loss), 4) AS "log loss"
 FROM prediction_outcomes
