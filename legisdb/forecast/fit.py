@@ -32,9 +32,9 @@ from legisdb.voting.positions import fit_positions, scale_fit
 from legisdb.voting.regression import ROLLCALL_SD
 from legisdb.voting.ridge import gram
 
-_PENALTY = {"joint": 1.0, "leanings": 4.0}  # and 0.5 for a single field
+_PENALTY = {"joint": 1.0, "leanings": 1.5}  # and 0.5 for a single field
 _SLOPE_SD, _LEVEL_SD = 1.5, 4.0  # the prior of an outcome
-_PATTERNS = 48  # of leanings
+_PATTERNS = 128  # of leanings
 _BLUR = 0.01
 _PANEL = 20 * outcomes.BANDS
 _FEWEST_JUDGED, _MOST_JUDGED, _BLEND_VOTES = 600, 1500, 120_000

@@ -103,7 +103,7 @@ def _read(job: Job, options: Mapping[str, Any]) -> History:
 
 def plan(job: Job, options: Mapping[str, Any]) -> Plan:
     history = read_history(job, options)
-    read, in_context = history.pooled or history, options["method"] in ("forecast", "party_logit")
+    read, in_context = history.pooled or history, options["method"] == "forecast"
     votes = read.record.fingerprint("session", "chamber", "bill_id", "doc_id", "date", "is_passage")
     digest = catalog.digest(pa.table({"parts": [votes, read.cases.digest(in_context)]}))
 

@@ -15,15 +15,19 @@ versions AS (
     GROUP BY wanted.place
 ),
 
--- Whoever joined after the vote is unknown to it. So, if it has no date, is any later cosponsor.
+-- Those who had signed on by the day of the vote. If it has no date, the original ones.
 backing AS (
     SELECT w.place, w.session, s.legislator_id, bool_or(s.role IS DISTINCT FROM 'cosponsor') AS is_sponsor
     FROM wanted AS w
     JOIN sponsors AS s USING (bill_id)
     LEFT JOIN bills USING (bill_id)
     WHERE
-        s.joined IS NULL
-        OR coalesce(s.joined <= w.date, s.role IS DISTINCT FROM 'cosponsor' OR s.joined <= bills.introduced)
+        coalesce(s.withdrawn >= w.date, true) AND (
+            s.joined IS NULL OR coalesce(
+                s.joined <= w.date,
+                s.role IS DISTINCT FROM 'cosponsor' OR s.joined <= bills.introduced
+            )
+        )
     GROUP BY w.place, w.session, s.legislator_id
 ),
 
