@@ -3,16 +3,18 @@
     python benchmarks/topics.py [--peers tomotopy gensim sklearn ...] [--limit 40]
 
 Everyone gets the same counts (the paper's vocabulary, on five folds of bills), priors and cores.
-legisdb runs to its own stopping rule, and its time is the whole call: reading votes, counting
-terms, fitting and storing. A peer's time is training alone, until its topics match legisdb's
-perplexity or `--limit` seconds pass. Perplexity is by completion of the sixth fold: half of each
-text's tokens give its mixture, by the same code for everyone, and the other half are scored.
+The target is the perplexity that legisdb has when its own stopping rule is met. A peer trains until
+it first reaches that, or `--limit` seconds pass; legisdb is timed that way too. A peer's time is
+training alone, and legisdb's is the whole call: reading votes, counting terms, fitting and storing.
+Perplexity is by completion of the sixth fold: half of each text's tokens give its mixture, by the
+same code for everyone, and the other half are scored.
 """
 
 import argparse
 import os
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +51,8 @@ DELETE FROM votes WHERE rollcall_id NOT IN (
 FIT = f"""
 CALL fit_vote_model(
     't', method := 'iptm', session := '111', topics := {TOPICS}, topic_prior := {ALPHA},
-    term_prior := {ETA}, preset := 'all', weighting := 'counts', replace := true
+    term_prior := {ETA}, preset := 'all', weighting := 'counts', replace := true,
+    max_iterations := $iterations
 )
 """
 BETA = """
@@ -148,6 +151,27 @@ def race(
     return seconds, best
 
 
+def fit(db: legisdb.Database, iterations: int, runs: int = 1) -> tuple[float, Array]:
+    """The median seconds of a call, and its topics."""
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        db.sql(FIT, {"iterations": iterations})
+        times.append(time.perf_counter() - started)
+    return float(np.median(times)), db.sql(BETA).fetchnumpy()["p"].reshape(TOPICS, -1)
+
+
+def read_counts(db: legisdb.Database) -> tuple[sparse.csr_array, Callable[[Array], float]]:
+    """The training counts, and the perplexity of any topics."""
+    cells = db.sql("SELECT count, place, word FROM cells").fetchnumpy()
+    held_out = db.sql("SELECT held_out FROM texts ORDER BY place").fetchnumpy()["held_out"]
+    shape = len(held_out), cells["word"].max() + 1
+    counts = sparse.csr_array((cells["count"], (cells["place"], cells["word"])), shape)
+    seen = counts[held_out]
+    seen.data = np.random.default_rng(0).binomial(seen.data, 0.5)
+    return counts[~held_out], partial(perplexity, seen=seen, unseen=counts[held_out] - seen)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
@@ -157,32 +181,19 @@ def main() -> None:
         db.import_files([DATA / "tables"])
         db.execute("CREATE TABLE folds AS FROM read_csv(?)", [str(DATA / "protocol/folds.csv")])
         db.sql(SETUP)
-        times = []
-        for _ in range(4):  # the first fills Numba's cache and loads the libraries
-            started = time.perf_counter()
-            db.sql(FIT)
-            times.append(time.perf_counter() - started)
-        cells = db.sql("SELECT count, place, word FROM cells").fetchnumpy()
-        held_out = db.sql("SELECT held_out FROM texts ORDER BY place").fetchnumpy()["held_out"]
-        beta = db.sql(BETA).fetchnumpy()["p"].reshape(TOPICS, -1)
+        train, judge = read_counts(db)
+        target = judge(fit(db, 1000)[1])  # this also fills Numba's cache and loads the libraries
         responses = np.array(db.sql(RESPONSES).fetchall())
-    shape = len(held_out), beta.shape[1]
-    counts = sparse.csr_array((cells["count"], (cells["place"], cells["word"])), shape)
-    train, seen = counts[~held_out], counts[held_out]
-    seen.data = np.random.default_rng(0).binomial(seen.data, 0.5)
-    unseen = counts[held_out] - seen
-    ours, target = sorted(times[1:])[1], perplexity(beta, seen, unseen)
-    print(f"{train.shape[0]} texts, {shape[1]:,} terms, {train.nnz:,} non-zero counts")
-    print(f"legisdb: perplexity {target:.0f} in {ours:.2f} s")
+        enough = next(n for n in range(3, 1000, 3) if judge(fit(db, n)[1]) <= target)
+        whole, first = fit(db, 1000, 3)[0], fit(db, enough, 3)[0]
+    print(f"{train.shape[0]} texts, {train.shape[1]:,} terms, {train.nnz:,} non-zero counts")
+    print(
+        f"legisdb: {target:.0f} in {first:.2f} s ({enough} iterations); it stops at {whole:.2f} s"
+    )
     for peer in arguments.peers:
-        seconds, best = race(
-            PEERS[peer](train, responses),
-            lambda topics: perplexity(topics, seen, unseen),
-            target,
-            arguments.limit,
-        )
-        verdict = "" if best <= target else "more than "
-        print(f"{peer}: {best:.0f} in {seconds:.1f} s, {verdict}{seconds / ours:.1f} times as long")
+        seconds, best = race(PEERS[peer](train, responses), judge, target, arguments.limit)
+        ratios = f"{seconds / first:.1f} and {seconds / whole:.1f} times as long"
+        print(f"{peer}: {best:.0f} in {seconds:.1f} s, {'over ' * (best > target)}{ratios}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """The ideal point topic model, on data simulated from it and on the 111th Congress."""
 
+import re
+import runpy
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -254,3 +257,11 @@ def test_it_beats_the_papers_figures_on_a_congress(congress_path, shared):
         folds = shared / "congress_106_111/protocol/folds.csv"
         found = db.evaluate("iptm109", method="iptm", session="109", folds=folds).df().iloc[0]
     assert found.accuracy > 0.887 and found.log_loss < 0.306
+
+
+def test_the_study_prints_a_row_beside_the_papers(shared, monkeypatch, capsys):
+    script = Path(__file__).parents[1] / "examples" / "gerrish_blei_study.py"
+    monkeypatch.setattr("sys.argv", [script.name, "--session", "107", "--only", " 16 topics"])
+    runpy.run_path(str(script), run_name="__main__")
+    ours, clean, paper = re.findall(r"([\d.]+)% / [\d.]+", capsys.readouterr().out)
+    assert paper == "88.3" and ours != clean and min(float(ours), float(clean)) > 88.3
