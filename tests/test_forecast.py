@@ -31,7 +31,10 @@ def held_out(db, name, **options):
 def test_a_held_out_bills_votes_result_and_later_cosponsors_change_nothing(simulated):
     # A procedural vote on a held-out bill in each session, as when a bill is carried over.
     simulated.execute(
-        "UPDATE rollcalls SET bill_id = 'b1-2', is_passage = false WHERE bill_id IN ('b2-2', 'b2-1')"
+        """
+            UPDATE rollcalls SET bill_id = 'b1-2', is_passage = false WHERE bill_id IN
+            ('b2-2', 'b2-1')
+        """
     )
     before = held_out(simulated, "before", folds=FOLDS)
     simulated.register("folds", FOLDS)
@@ -122,10 +125,16 @@ def test_it_is_calibrated_and_learns_from_text_and_from_sponsors(simulated):
 
 def test_a_members_own_leaning_on_a_topic_is_learned(simulated):
     ((member,),) = simulated.sql(
-        "SELECT legislator_id FROM votes JOIN rollcalls USING (rollcall_id) GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1"
+        """
+            SELECT legislator_id FROM votes JOIN rollcalls USING (rollcall_id) GROUP BY
+            1 ORDER BY count(*) DESC, 1 LIMIT 1
+        """
     ).fetchall()
     simulated.execute(
-        "UPDATE documents SET text = text || repeat(' dairy farm subsidy', 30) WHERE hash(bill_id) % 4 = 0"
+        """
+            UPDATE documents SET text = text || repeat(' dairy farm subsidy', 30) WHERE
+            hash(bill_id) % 4 = 0
+        """
     )
     simulated.execute(
         """

@@ -24,7 +24,10 @@ def path(tmp_path_factory):
     with legisdb.connect(path) as db:
         db.import_tables(simulate(chambers={"house": 60, "senate": 20}, bills=120, words=80))
         db.execute(
-            "UPDATE rollcalls SET requires = 'whatever the chair says' WHERE rollcall_id = 'house1-2'"
+            """
+                UPDATE rollcalls SET requires = 'whatever the chair says' WHERE
+                rollcall_id = 'house1-2'
+            """
         )
         db.fit_vote_model("m", session="2")
         db.fit_vote_model("old", session="1")
@@ -41,7 +44,10 @@ def fitted(path):
 
 
 def extreme(db, party):
-    query = "SELECT legislator_id, name FROM legislators JOIN service USING (legislator_id) WHERE session = '2' AND service.party = ? ORDER BY abs(true_position) DESC"
+    query = """
+        SELECT legislator_id, name FROM legislators JOIN service USING (legislator_id) WHERE
+        session = '2' AND service.party = ? ORDER BY abs(true_position) DESC
+    """
     return db.sql(query, [party]).fetchall()[0]
 
 
@@ -81,10 +87,14 @@ def test_the_chance_of_passage_follows_the_majority_needed(fitted):
 
 def test_held_out_chances_of_passage_match_what_passed(fitted):
     rows = fitted.sql(
-        "FROM heldout_rollcalls JOIN rollcalls USING (rollcall_id) WHERE evaluation = 'f' AND p_pass IS NOT NULL"
+        """
+            FROM heldout_rollcalls JOIN rollcalls USING (rollcall_id) WHERE evaluation =
+            'f' AND p_pass IS NOT NULL
+        """
     ).df()
     passed = rows.result == "Passed"
-    assert rows.p_pass.mean() == pytest.approx(passed.mean(), abs=0.04)
+    by_chance = np.sqrt((rows.p_pass * (1 - rows.p_pass)).mean() / rows.bill.nunique())
+    assert rows.p_pass.mean() == pytest.approx(passed.mean(), abs=2 * by_chance)
     assert log_loss(passed, rows.p_pass) < 0.85 * log_loss(
         passed, np.full(len(rows), passed.mean())
     )
@@ -139,6 +149,7 @@ def test_what_is_missing_is_noted(fitted):
     known = {"sponsor": extreme(fitted, "R")[0], "question": "On Passage"}
     assert (notes("m", TAX, **known) == "").all()
     assert notes("m", TAX, question="On Passage").str.startswith("no sponsor").all()
+    assert notes("m", None, title=TAX, **known).str.startswith("no text: the title").all()
     assert notes("m", None, **known).str.startswith("no known term").all()
     assert 0 < notes("old", TAX, date="2024-06-01", **known).str.contains("party mean").mean() < 0.5
     own = fitted.predict_votes("m", pd.DataFrame({"rollcall_id": ["house2-2"]})).df()
@@ -183,7 +194,8 @@ def test_contested_figures_and_calibration_match_scikit_learn(fitted):
 def test_the_interval_for_a_difference_matches_a_bootstrap_of_bills(fitted):
     bills = fitted.sql("""
         SELECT sum(if(evaluation = 'f', 1, -1) * vote_loss(yea, p_yea)) AS gap, count(*) / 2 AS n
-        FROM heldout_predictions JOIN rollcalls USING (rollcall_id) GROUP BY bill_id ORDER BY bill_id
+        FROM heldout_predictions JOIN rollcalls USING (rollcall_id)
+        GROUP BY bill_id ORDER BY bill_id
     """).df()
     draws = np.random.default_rng(0).integers(len(bills), size=(4000, len(bills)))
     peer = np.quantile(

@@ -18,6 +18,7 @@ from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, Roster
 
 _TRIED = 3  # candidates for each phrase or topic shown
+_COMMON_IDF = 1 + np.log(2)  # a word in over half the texts explains nothing to a reader
 _SCHEMA = pa.schema(
     dict.fromkeys(["kind", "item", "detail"], pa.string())
     | dict.fromkeys(["effect", "majority_effect", "minority_effect"], pa.float64())
@@ -55,7 +56,7 @@ def explain(model: Forecaster, cases: Cases, roster: Roster, top: int) -> pa.Tab
     facts = pa.table({"backers": backers.take(pa.array(kept, pa.int64()))})
     outlooks = model.outlooks(_changed(model, known, changes), facts, members)
     yeas = np.vstack([outlook.p_yea for _, outlook in outlooks]) * model.members.attendance(members)
-    yeas[1:] = yeas[0] - yeas[1:]
+    yeas[1:] = np.round(yeas[0] - yeas[1:], 9)  # or rounding error would pass for an effect
     leads = with_majority(turned(model.members.stances(members)[0], known.side[0]))
     rows = [
         {"kind": change.kind, "item": change.item, "effect": own.sum()}
@@ -73,6 +74,8 @@ def _wording(model: Forecaster, known: Evidence, tried: int) -> list[Change]:
     """The whole wording, and the phrases and topics that the regressions weigh most."""
     past, fields = model.past, [name for name in WORDING if known.words[name].nnz]
     pull: dict[str, Counter[str]] = {"phrase": Counter(), "topic": Counter()}
+    words = past.fields["text"]
+    common = set(words.terms.filter(words.idf < _COMMON_IDF).to_pylist())
     labels: dict[str, dict[str, Array]] = {"phrase": {}, "topic": {}}
     for name in fields:
         own = known.words[name]
@@ -81,13 +84,13 @@ def _wording(model: Forecaster, known: Evidence, tried: int) -> list[Change]:
         for kind, column in (("phrase", past.fields[name].terms), ("topic", past.topics[name])):
             labels[kind][name] = np.array(column.take(own.indices).to_pylist(), object)
             for label, size in zip(labels[kind][name], sizes, strict=True):
-                pull[kind][label] += size
+                if label and (kind == "topic" or not common.issuperset(label.split())):
+                    pull[kind][label] += size
     everything = {name: np.ones(known.words[name].nnz, bool) for name in fields}
     return [Change("context", "wording", everything)] * bool(fields) + [
         Change(kind, item, {name: labels[kind][name] == item for name in fields})
         for kind in pull
         for item, _ in pull[kind].most_common(tried)
-        if item is not None
     ]
 
 

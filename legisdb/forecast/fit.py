@@ -1,4 +1,4 @@
-"""Fits a forecast: ideal points, each precedent's outcome, regressions, trees and networks, a blend.
+"""Fits a forecast: ideal points, precedents' outcomes, regressions, trees and networks, a blend.
 
 Each stage after the regressions learns from predictions made without the roll call's own bill.
 """
@@ -149,7 +149,8 @@ def _judged(facts: pa.Table) -> Array:
     """The roll calls that set the blend: the latest session's, and earlier ones if it has few."""
     by_date = np.argsort(np.nan_to_num(evidence.days(facts["date"])), kind="stable")
     sessions = evidence.labels(facts["session"])
-    rows = by_date[-max(np.count_nonzero(sessions == sessions[by_date[-1]]), _FEWEST_JUDGED) :]
+    latest = int(np.count_nonzero(sessions == sessions[by_date[-1]]))
+    rows = by_date[-max(latest, _FEWEST_JUDGED) :]
     return np.sort(rows[_spaced(len(rows), _MOST_JUDGED)])
 
 

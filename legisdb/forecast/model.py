@@ -17,7 +17,7 @@ from legisdb.forecast.forest import Forest
 from legisdb.forecast.members import Members, places
 from legisdb.forecast.network import Networks
 from legisdb.forecast.precedents import Precedents
-from legisdb.forecast.wording import left_out
+from legisdb.forecast.wording import left_out, only_titled
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, Roster
 from legisdb.voting.methods import Prediction, Stored
@@ -86,6 +86,7 @@ class Forecaster:
         remarks = {
             "no known term in the text: the forecast does not use it": wordless
             & (not {"text", "title"} <= left_out(self.options)),
+            "no text: the title stands in for it": only_titled(cases) & ~wordless,
             "no sponsor: taken to be like those of similar bills": unknown,
             "no sponsor: compared with other bills that have none": unsponsored & ~unknown,
             "no known question: taken to be like those on similar bills": unasked,

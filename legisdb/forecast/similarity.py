@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _SHARPNESS = 6  # a power, so that the few nearest precedents outweigh the many 
 
 def wording_likeness(cosines: dict[str, Array]) -> Array:
     """From 0 to 1."""
-    return sum((share * cosines[field] for field, share in WORDING.items()), np.float32(0))
+    return reduce(np.add, (share * cosines[field] for field, share in WORDING.items()))
 
 
 def kernels(

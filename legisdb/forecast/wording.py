@@ -21,6 +21,7 @@ from legisdb.voting.regression import PRESET, inverse_frequency, weigh
 _OPENING, _STAND_IN_TITLE = 1500, 200  # characters
 # Only a field's weightiest terms are kept, which bounds the size of a stored model.
 _KEPT = {"text": 400, "opening": 150, "title": 100, "question": 40}
+FIELDS = tuple(_KEPT)
 _LEFT_OUT_WITH = {"text": "text", "opening": "text", "title": "title", "question": "procedure"}
 
 
@@ -89,6 +90,12 @@ def titles(cases: Cases) -> pa.ChunkedArray:
     return pc.coalesce(cases.facts["title"], _start(cases, _STAND_IN_TITLE).take(cases.text_of))
 
 
+def only_titled(cases: Cases) -> Array:
+    """Whether each case has its title for a text."""
+    opening = _start(cases, _OPENING).take(cases.text_of)
+    return pc.equal(opening, cases.facts["title"]).fill_null(False).to_numpy()
+
+
 def _start(cases: Cases, size: int) -> pa.ChunkedArray:
     return pc.utf8_slice_codeunits(cases.texts.texts, 0, size).cast(pa.string())
 
@@ -101,6 +108,3 @@ def _as_text(cases: Cases, field: str) -> Cases:
         return replace(cases, texts=Texts(_start(cases, _OPENING)))
     texts = titles(cases) if field == "title" else cases.facts[field]
     return replace(cases, texts=Texts(texts), text_of=np.arange(len(cases)))
-
-
-FIELDS = tuple(_KEPT)

@@ -2,39 +2,49 @@
 -- service does not state is the member's first or last appearance; it stays NULL, meaning
 -- open-ended, for those on the chamber's earliest or latest well-attended roll call.
 CREATE MACRO seats_in(in_legislature, in_session, in_chamber) AS TABLE
-WITH _cast AS MATERIALIZED (
-    SELECT r.legislature, r.session, r.chamber, r.date, list(v.legislator_id) AS voters
-    FROM votes AS v
-    JOIN rollcalls AS r USING (rollcall_id)
+WITH _held AS MATERIALIZED (
+    SELECT r.rollcall_id, r.legislature, r.session, r.chamber, r.date
+    FROM rollcalls AS r
     WHERE
         in_scope(r.legislature, in_legislature) AND in_scope(r.session, in_session)
         AND in_scope(r.chamber, in_chamber)
-    GROUP BY r.legislature, r.session, r.chamber, r.date, v.rollcall_id
 ),
 
 _attended AS (
     SELECT
-        *,
-        2 * len(voters) >= max(len(voters)) OVER (PARTITION BY legislature, session, chamber) AS is_full
-    FROM _cast
+        r.legislature, r.session, r.chamber, r.date,
+        2 * v.n >= max(v.n) OVER (PARTITION BY r.legislature, r.session, r.chamber) AS is_full
+    FROM _held AS r
+    JOIN (
+        SELECT rollcall_id, count(*) AS n FROM votes SEMI JOIN _held USING (rollcall_id) GROUP BY ALL
+    ) AS v USING (rollcall_id)
 ),
 
-_bounded AS (
-    SELECT
-        legislature, session, chamber, date, voters,
-        min(date) FILTER (is_full) OVER _body AS opened,
-        max(date) FILTER (is_full) OVER _body AS latest
+_bounds AS (
+    SELECT legislature, session, chamber, min(date) AS opened, max(date) AS latest
     FROM _attended
-    WINDOW _body AS (PARTITION BY legislature, session, chamber)
+    WHERE is_full
+    GROUP BY legislature, session, chamber
+),
+
+_spans AS (
+    SELECT
+        v.legislator_id, r.legislature, r.session, r.chamber,
+        min(r.date) AS earliest, max(r.date) AS latest
+    FROM votes AS v
+    JOIN _held AS r USING (rollcall_id)
+    GROUP BY v.legislator_id, r.legislature, r.session, r.chamber
 ),
 
 _seen AS (
     SELECT
-        legislator_id, legislature, session, chamber,
-        if(min(date) > min(opened), min(date), NULL) AS first_seen,
-        if(max(date) < max(latest), max(date), NULL) AS last_seen
-    FROM (SELECT * EXCLUDE (voters), unnest(voters) AS legislator_id FROM _bounded)
-    GROUP BY legislator_id, legislature, session, chamber
+        s.legislator_id, s.legislature, s.session, s.chamber,
+        if(s.earliest > b.opened, s.earliest, NULL) AS first_seen,
+        if(s.latest < b.latest, s.latest, NULL) AS last_seen
+    FROM _spans AS s
+    JOIN _bounds AS b
+        ON s.legislature IS NOT DISTINCT FROM b.legislature
+        AND s.session IS NOT DISTINCT FROM b.session AND s.chamber IS NOT DISTINCT FROM b.chamber
 ),
 
 _stated AS (
