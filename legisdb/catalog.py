@@ -84,8 +84,9 @@ def save(
     row = dict.fromkeys(sql.tables()["models"]) | row | fit.facts
     summary = pa.Table.from_pylist([row])
     with job.transaction():
-        claim(job, name, options.get("replace", False))
-        remove(job, name)
+        if job.rows("catalog:taken", name=name):
+            claim(job, name, options.get("replace", False))
+            remove(job, name)
         job.insert("models", summary)
         for table, rows in fit.tables.items():
             if len(rows):

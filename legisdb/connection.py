@@ -109,11 +109,12 @@ class Connection:
         current = udf.running[self._id] = udf.Statement(called[1] if called else None)
         try:
             with current.stop.on_ctrl_c():
-                result = run(statement, params, bool(verbs))
-                if current.handed_back:
-                    self._cursor.register("legisdb_result", current.handed_back())
-                    result = run("FROM legisdb_result", None, True)
-                return result
+                if not any(verb.name == current.called for verb in verbs):
+                    return run(statement, params, bool(verbs))
+                self._cursor.execute(statement, params).fetchall()
+                assert current.handed_back
+                self._cursor.register("legisdb_result", current.handed_back())
+                return run("FROM legisdb_result", None, True)
         except duckdb.Error as error:
             if cause := udf.original(error) or _misnamed_option(error, statement, verbs):
                 raise cause from None

@@ -50,7 +50,10 @@ class Record:
 
     def tallies(self) -> tuple[Array, Array]:
         """The yeas and the nays on each roll call."""
-        cast, margin = np.diff(self.votes.indptr), self.votes.sum(axis=1, dtype=np.int32)
+        cast, margin = (
+            np.diff(self.votes.indptr),
+            layout.margins(self.votes.indptr, self.votes.data),
+        )
         return (cast + margin) // 2, (cast - margin) // 2
 
     def components(self) -> Array:
@@ -101,8 +104,6 @@ def read_record(job: Job, options: Mapping[str, Any], need_votes: bool = True) -
     if need_votes and not votes.nnz:
         name = options.get("votes") or "The file"
         raise InputError(f"{name} has no yea or nay{scope.phrase(within)}. Import votes first.")
-    if not votes.has_sorted_indices:
-        votes = votes.tocsc().tocsr()  # sorts in linear time
     record = Record(rollcalls, members.filter(present), votes)
     _refuse_repeats(record, options.get("votes") or "votes")
     return record

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from legisdb.kernels import Array
+from legisdb.kernels import Array, layout
 
 _VOTES_PER_MEMBER = 120
 _SETTLING_ROUNDS = 7
@@ -16,7 +16,7 @@ def starting_points(votes: sparse.csr_array, groups: Array, dims: int) -> Array:
     members. An eigenvector could instead turn over between sessions that overlap only a little.
     """
     n_members = votes.shape[1]
-    cast, margin = np.diff(votes.indptr), votes.sum(axis=1, dtype=np.int32)
+    cast, margin = np.diff(votes.indptr), layout.margins(votes.indptr, votes.data)
     group_of = groups[votes.indices[np.minimum(votes.indptr[:-1], votes.nnz - 1)]]
     divided = np.flatnonzero(abs(margin) < cast)
     stride = max(cast[divided].sum() // (n_members * _VOTES_PER_MEMBER * dims), 1)

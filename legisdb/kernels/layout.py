@@ -9,10 +9,22 @@ _BRIDGE = 24  # stepping over a gap this short costs more than computing through
 
 
 @kernel
+def _sort_row(indices: Array, values: Array) -> None:
+    """In place. Most rows arrive sorted, and SciPy would sort them all again."""
+    descents = 0
+    for k in range(len(indices) - 1):
+        descents += indices[k] > indices[k + 1]
+    if descents:
+        packed = np.sort(2 * indices + (values > 0))
+        for k, cell in enumerate(packed):
+            indices[k], values[k] = cell >> 1, 2 * (cell & 1) - 1
+
+
+@kernel
 def bucket(
     rows: Array, columns: Array, positions: Array, shape: tuple[int, int]
 ) -> tuple[tuple[Array, Array, Array], Array]:
-    """Yeas (position 0) and nays (1) as a compressed sparse row matrix, unsorted within rows.
+    """Yeas (position 0) and nays (1) as a compressed sparse row matrix with sorted rows.
 
     Only columns that appear, in any position, are kept; the mask of them comes second.
     """
@@ -40,6 +52,8 @@ def bucket(
             values[np.uint64(at)] = 1 - 2 * np.int64(positions[k])
             at += 1
     ends[row + 1] = at
+    for row in range(shape[0]):
+        _sort_row(indices[ends[row] : ends[row + 1]], values[ends[row] : ends[row + 1]])
     return (values, indices, ends[:-1].copy()), present
 
 
@@ -108,3 +122,9 @@ def column_extents(indptr: Array, indices: Array, n_columns: int) -> Array:
             extents[column, 0] += 1
             extents[column, 2] = row
     return extents
+
+
+@kernel
+def margins(indptr: Array, values: Array) -> Array:
+    """Each row's yeas less its nays."""
+    return np.array([values[indptr[i] : indptr[i + 1]].sum() for i in range(len(indptr) - 1)])

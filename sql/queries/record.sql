@@ -38,7 +38,7 @@ ORDER BY legislature, chamber, date, rollcall_id;
 
 -- name: members
 WITH parties AS (
-    SELECT legislator_id, arg_max(party, (length(session), session, party)) AS party
+    SELECT legislator_id, arg_max(party, lpad(session, 40, '0') || party) AS party
     FROM service
     WHERE in_scope(session, $session) AND in_scope(chamber, $chamber)
         AND in_scope(legislature, $legislature)
