@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import chain, combinations
 from xml.etree import ElementTree
 
 import matplotlib as mpl
@@ -8,7 +8,7 @@ from commands import copy_demo, refusal, run
 from pypdf import PdfReader
 
 import legisdb
-from legisdb import InputError, plots
+from legisdb import InputError, plots, sql
 
 ODD_NAME = r"Pat $\frac{$ <b>O'Neil"
 DRAFT = "To raise the minimum wage"
@@ -49,8 +49,7 @@ def path(tmp_path_factory):
             CALL fit_scaling('bayes', session := '2', method := 'naive_bayes', labels := 'labels');
         """)
         # A user's extra columns may have any name, ours included.
-        names = db.sql("SELECT DISTINCT column_name FROM duckdb_columns() WHERE NOT internal")
-        names = {name for (name,) in names.fetchall()} | {"label", "tip", "axis", "panel"}
+        names = {*chain(*sql.tables().values()), "x", "y", "label", "tip", "axis", "panel"}
         for table in ("legislators", "service", "bills", "documents", "rollcalls", "votes"):
             added = sorted(names - set(db.sql(f"FROM {table}").columns))
             extra = "".join(f', NULL::DATE AS "{name}"' for name in added)

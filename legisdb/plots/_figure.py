@@ -72,7 +72,8 @@ class Plot(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         with mpl.rc_context(_STYLE):
-            super().savefig(fname, **{"dpi": 200} | options)
+            options.setdefault("dpi", 200)
+            super().savefig(fname, **options)
 
     def save(self, path: destination.Location, dpi: int = 200) -> None:
         """Write a PNG, SVG or PDF, by the extension, whole or not at all."""
