@@ -197,9 +197,7 @@ def test_a_tiny_legislature_with_no_parties_dates_or_sponsors(bills, members, te
         rows, tally = db.predict_text("m", "a tax").df(), db.predict_text_tally("m", "a tax").df()
         assert len(rows) == members and rows.p_yea.between(0.005, 0.995).all()
         assert 0 <= tally.yeas_low.item() < tally.yeas_high.item() <= members
-        assert db.explain_text("m", "a tax").df().effect[0] == pytest.approx(
-            tally.yeas.item(), rel=0.1
-        )
+        assert db.explain_text("m", "a tax").df().effect[0] == pytest.approx(tally.yeas.item())
 
 
 @pytest.mark.parametrize("size", [30, 12])

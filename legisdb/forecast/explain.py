@@ -13,6 +13,7 @@ from legisdb.forecast.evidence import BACKERS, DATES, SPONSOR, Evidence
 from legisdb.forecast.members import places, turned, with_majority
 from legisdb.forecast.model import Forecaster, cosines
 from legisdb.forecast.similarity import WORDING, wording_likeness
+from legisdb.forecast.tally import tally
 from legisdb.ideal.record import numbered
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, Roster
@@ -56,6 +57,8 @@ def explain(model: Forecaster, cases: Cases, roster: Roster, top: int) -> pa.Tab
     facts = pa.table({"backers": backers.take(pa.array(kept, pa.int64()))})
     outlooks = model.outlooks(_changed(model, known, changes), facts, members)
     yeas = np.vstack([outlook.p_yea for _, outlook in outlooks]) * model.members.attendance(members)
+    if len(members):  # the tally also allows for how well such votes are attended
+        yeas *= tally(model, cases, roster)["yeas"][0].as_py() / yeas[0].sum()
     yeas[1:] = np.round(yeas[0] - yeas[1:], 9)  # or rounding error would pass for an effect
     leads = with_majority(turned(model.members.stances(members)[0], known.side[0]))
     rows = [
