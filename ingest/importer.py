@@ -56,7 +56,7 @@ def import_batch(
         session = Session(cursor, settings)
         session.problems += [] if settings.skip_bad else failed
         try:
-            with transaction(), session.interruptible():
+            with transaction():
                 if not parts:
                     session.problems += failed
                     session.check()

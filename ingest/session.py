@@ -1,8 +1,7 @@
 """One attempt to write a batch: the cursor, and what the loader's steps tell each other."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -36,17 +35,6 @@ class Session:
         self.counts: Counter[tuple[str, str]] = Counter()  # by (added, changed or stubs; table)
         self.doubts: list[tuple[str, str]] = []
         self.logged: list[tuple[Any, ...]] = []
-
-    @contextmanager
-    def interruptible(self) -> Iterator[None]:
-        """On Ctrl-C, stop the running query too: a rollback would wait for it."""
-        try:
-            yield
-        except (KeyboardInterrupt, RuntimeError, duckdb.InterruptException) as error:
-            if isinstance(error, RuntimeError) and "interrupted" not in str(error):
-                raise
-            self.cursor.interrupt()
-            raise KeyboardInterrupt from None
 
     def run(self, query: str, /, **fragments: str) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql.query(f"ingest/{query}", **fragments)).fetchall()

@@ -106,7 +106,7 @@ class Connection:
             self._refuse_in_transaction(verb)
             self._define(verb)
         called = _CALL.match(_QUOTED_OR_COMMENT.sub(" ", statement).lower())
-        current = udf.running[self._id] = udf.Statement(called[1] if called else None)
+        current = udf.running[self._id] = udf.Statement(Stop(self._cursor), called and called[1])
         try:
             with current.stop.on_ctrl_c():
                 if not any(verb.name == current.called for verb in verbs):
@@ -146,14 +146,11 @@ class Connection:
             )
 
     def _call(self, verb: Verb, values: dict[str, Any]) -> duckdb.DuckDBPyRelation:
-        with self._turn():
-            self._refuse_in_transaction(verb)
-            tables = {
-                name: self._read(verb, name, values[name])
-                for name in verb.relations
-                if values[name] is not None
-            }
-        with Stop().on_ctrl_c() as stop:
+        with Stop(self._cursor).on_ctrl_c() as stop:
+            with self._turn():
+                self._refuse_in_transaction(verb)
+                given = (name for name in verb.relations if values[name] is not None)
+                tables = {name: self._read(verb, name, values[name]) for name in given}
             result = verb.run(self._engine, values, tables, stop)
         with self._turn():
             return self._cursor.from_arrow(result)

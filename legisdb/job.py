@@ -29,7 +29,7 @@ class Job:
         self.engine = engine
         self.stop = stop
         self.cursor = engine.cursor()
-        stop.watch(self.cursor)
+        stop.cursors.append(self.cursor)
         self.started = time.perf_counter()
         self.given: dict[str, pa.Table] = {}
 
@@ -102,6 +102,7 @@ class Job:
                 if self.stop.is_set():
                     raise KeyboardInterrupt
             except BaseException:
+                self.cursor.interrupt()  # a rollback would wait for a query that is still running
                 with suppress(duckdb.Error):  # a failed write may have ended it already
                     self.cursor.rollback()
                 raise

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -34,9 +34,9 @@ class Statement:
     caller's thread. Done on one of DuckDB's, it would deny that thread to the verb's own queries.
     """
 
+    stop: Stop
     called: str | None = None
     handed_back: Callable[[], pa.Table] | None = None
-    stop: Stop = field(default_factory=Stop)
 
 
 running: dict[str, Statement] = {}  # by connection id
@@ -81,7 +81,7 @@ def _call(verb: Verb, engine: Engine, arguments: pa.ChunkedArray, *lists: Any) -
     try:
         # More than one row arrives when the macro is joined laterally to a table of arguments.
         for row, given in enumerate(arguments.to_pylist()):
-            statement = running.get(given.pop("legisdb_caller")) or Statement()
+            statement = running.get(given.pop("legisdb_caller")) or Statement(Stop())
             tables = {
                 name: pa.Table.from_struct_array(rows.slice(row, 1).combine_chunks().flatten())
                 for name, rows in zip(verb.relations, lists, strict=True)
