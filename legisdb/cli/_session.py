@@ -1,11 +1,7 @@
 """Runs the statements of `legisdb sql`, holding no more of a lock than they need."""
 
 import re
-import signal
-import socket
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -17,38 +13,8 @@ from legisdb.cli._output import choose_format, write
 from legisdb.cli._statements import Statement
 from legisdb.connection import verbs_in
 from legisdb.errors import InputError, StoreError
+from legisdb.interrupt import Stop
 from legisdb.store import MEMORY
-
-
-@contextmanager
-def _interruptible(cursor: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    """Let Ctrl-C stop a query. Python runs no handler while DuckDB works, so a thread listens."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    (heard, told), interrupted = socket.socketpair(), threading.Event()
-    told.setblocking(False)
-
-    def listen() -> None:
-        with heard:
-            while numbers := heard.recv(64):
-                if signal.SIGINT in numbers:
-                    interrupted.set()
-                    cursor.interrupt()
-
-    listener = threading.Thread(target=listen, daemon=True)
-    listener.start()
-    previous = signal.set_wakeup_fd(told.fileno())
-    try:
-        yield
-    except Exception:
-        if interrupted.is_set():
-            raise KeyboardInterrupt from None
-        raise
-    finally:
-        signal.set_wakeup_fd(previous)
-        told.close()
-        listener.join()
 
 
 class Session:
@@ -84,7 +50,7 @@ class Session:
 
     def run(self, statements: Sequence[Statement], format_: str | None, output: str | None) -> None:
         """Print each result as a table; any other format or a file takes the last result only."""
-        with _interruptible(self.db._cursor):
+        with Stop(self.db._cursor).on_ctrl_c():  # a result is lazy, so it runs as it is written
             self._run(statements, format_, output)
 
     def _run(
