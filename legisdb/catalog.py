@@ -142,10 +142,11 @@ def read(job: Job, name: str, table: str) -> pa.Table:
 def check_staleness(job: Job) -> None:
     """Set `models.stale` by reading each model's input again. The caller holds the transaction."""
     for name, _ in job.rows("catalog:names"):
-        job.rows("catalog:mark", name=name, stale=_is_stale(job, describe(job, name)))
+        job.rows("catalog:mark", name=name, stale=is_stale(job, describe(job, name)))
 
 
-def _is_stale(job: Job, model: Mapping[str, Any]) -> bool | None:
+def is_stale(job: Job, model: Mapping[str, Any]) -> bool | None:
+    """Whether the input of `model`, a row from `describe`, has changed; None if out of reach."""
     job.given.clear()
     for relation in ("votes", "documents"):
         if source := model["options"].get(relation):

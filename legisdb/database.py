@@ -1,22 +1,51 @@
 """The Python interface: a connection with one typed method for each verb."""
 
-import importlib
 import os
-import pkgutil
 
-from legisdb import engine, verbs
+from legisdb import engine
 from legisdb.connection import Connection
-from legisdb.verb import VERBS
+from legisdb.verbs import file, ideal, importing, models, predicting, scaling, text, topics, voting
 
 
 class Database(Connection):
     """An open legisdb file. Each verb returns a DuckDB relation: `.df()`, `.fetchall()`."""
 
+    import_files = importing.import_files
+    import_tables = importing.import_tables
+    fetch_congress = importing.fetch_congress
 
-for _module in pkgutil.iter_modules(verbs.__path__):
-    _loaded = importlib.import_module(f"legisdb.verbs.{_module.name}")
-    for _name in VERBS.keys() & vars(_loaded).keys():
-        setattr(Database, _name, getattr(_loaded, _name))
+    build_vocabulary = text.build_vocabulary
+    drop_vocabulary = text.drop_vocabulary
+
+    fit_ideal_points = ideal.fit_ideal_points
+    choose_dims = ideal.choose_dims
+    place_members = ideal.place_members
+
+    fit_vote_model = voting.fit_vote_model
+    evaluate = voting.evaluate
+    drop_evaluation = voting.drop_evaluation
+
+    predict_votes = predicting.predict_votes
+    predict_tally = predicting.predict_tally
+    predict_text = predicting.predict_text
+    predict_text_tally = predicting.predict_text_tally
+    explain_text = predicting.explain_text
+    similar_bills = predicting.similar_bills
+    compare_texts = predicting.compare_texts
+    compare_tallies = predicting.compare_tallies
+
+    infer_topics = topics.infer_topics
+
+    fit_scaling = scaling.fit_scaling
+    scale_texts = scaling.scale_texts
+    score_texts = scaling.score_texts
+    explain_scores = scaling.explain_scores
+
+    drop_model = models.drop_model
+    check_models = models.check_models
+
+    describe_file = file.describe_file
+    export_models = file.export_models
 
 
 def connect(

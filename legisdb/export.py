@@ -63,8 +63,8 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
 
 def _blank(path: Path) -> duckdb.DuckDBPyConnection:
     """An empty legisdb file with small blocks, which waste a fifth less room."""
-    settings: dict[str, Any] = store._STORAGE | {"default_block_size": "65536"}
-    return store._install(duckdb.connect(path, config=settings))
+    settings: dict[str, Any] = store.STORAGE | {"default_block_size": "65536"}
+    return store.install(duckdb.connect(path, config=settings))
 
 
 def _models(job: Job, wanted: list[str] | None) -> list[str]:

@@ -33,6 +33,6 @@ def describe(job: Job, check: bool) -> pa.Table:
 def staleness(job: Job, models: list[str]) -> dict[str, bool | None]:
     """Whether each model's input has changed since its fit; None where it is out of reach."""
     return {
-        name: catalog._is_stale(job, catalog.describe(job, name))
+        name: catalog.is_stale(job, catalog.describe(job, name))
         for name in track(models, "Checking models")
     }

@@ -112,7 +112,7 @@ def simulate(
     introduced = opened + 5 + number * 640 // bills
 
     sponsors, service, rollcalls, votes = [], [], [], []
-    for bill, (session, (slope, _)) in enumerate(zip(session_of, parameters, strict=True)):
+    for bill, (session, (slope, _)) in enumerate(zip(session_of.tolist(), parameters, strict=True)):
         seated = holders[session, next(iter(chambers))]
         keen = seated[np.argsort(-slope * position[seated] / 2 - rng.gumbel(size=len(seated)))]
         for rank, person in enumerate(keen[: 1 + rng.poisson(5)]):

@@ -12,13 +12,13 @@ from legisdb.errors import StoreError
 
 FORMAT_VERSION = 1
 MEMORY = ":memory:"
-_STORAGE = {"storage_compatibility_version": "v1.4.0"}
+STORAGE = {"storage_compatibility_version": "v1.4.0"}
 
 
 def open_store(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
     """Open the file at `path`, making it first if it is missing and we may write."""
     if path == MEMORY:
-        return _install(duckdb.connect())
+        return install(duckdb.connect())
     try:
         if not Path(path).exists():
             if read_only:
@@ -37,7 +37,7 @@ def open_store(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def _install(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+def install(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     from legisdb import functions  # it lists the verbs, which import this module
 
     connection.begin()
@@ -52,7 +52,7 @@ def _create(path: Path) -> None:
     # Built aside and moved in whole, so that no failure leaves half a database under this name.
     with tempfile.TemporaryDirectory(prefix=".legisdb-", dir=path.parent) as folder:
         draft = Path(folder, "new.duckdb")
-        _install(duckdb.connect(draft, config=dict(_STORAGE))).close()
+        install(duckdb.connect(draft, config=dict(STORAGE))).close()
         if not path.exists():
             Path(f"{path}.wal").unlink(missing_ok=True)  # left by a deleted file of this name
         try:

@@ -90,3 +90,11 @@ def test_duckdb_1_4_reads_every_table_view_and_macro(old_python, tmp_path, expor
     n_queries, failures = json.loads(done.stdout)
     assert failures == {}
     assert n_queries > 100
+
+
+def test_a_notebook_shows_progress():
+    code = "import time, legisdb.progress as p\nfor _ in p.track(range(3), 'Fits'): time.sleep(0.6)"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    shown = "".join(output.text for output in NotebookClient(notebook).execute().cells[0].outputs)
+    assert "2/3" in shown
+    assert "Warning" not in shown

@@ -141,3 +141,9 @@ def test_one_congress_is_under_20_megabytes(congress_path, tmp_path):
     assert (tmp_path / "small.duckdb").stat().st_size < 20e6
     with legisdb.connect(tmp_path / "small.duckdb") as small:
         assert small.predict_text("exported", DRAFT).fetchall() == expected
+
+
+def test_a_roll_call_is_not_forecast_without_its_text(full, tmp_path):
+    run("export", full, tmp_path / "small.duckdb", "--models", "ridge")
+    query = "FROM predict_votes('ridge', 'rollcalls')"
+    assert "--with-texts" in refusal("sql", tmp_path / "small.duckdb", query)

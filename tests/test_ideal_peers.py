@@ -52,6 +52,14 @@ def test_the_first_dimension_matches_nokken_poole(db, shared, congress):
     assert n >= 100 and correlation >= 0.94
 
 
+@pytest.mark.parametrize("verb", ["fit_ideal_points(", "fit_vote_model(method := 'ridge', "])
+def test_chambers_joined_by_two_members_face_the_same_way(congress_path, verb):
+    with legisdb.connect(congress_path) as db:
+        db.sql(f"CALL {verb}name := 'both', session := '111', replace := true)")
+        ends = db.sql("SELECT chamber, positive_party FROM polarisation WHERE model = 'both'")
+        assert sorted(ends.fetchall()) == [("house", "R"), ("senate", "R")]
+
+
 def test_arlen_specter_moves_left(congress_path):
     with legisdb.connect(congress_path) as db:
         db.sql("CALL fit_ideal_points('moving', dynamic := true)")

@@ -200,7 +200,7 @@ def test_intervals_cover_the_truth(db, members, rollcalls, cast, spread):
 def test_approximate_errors_match_the_exact_ones(simulated, monkeypatch):
     exact = fitted(simulated, "se", chamber="house", dynamic=True)
     monkeypatch.setattr("legisdb.ideal.uncertainty.EXACT_UP_TO", 0)
-    monkeypatch.setattr("legisdb.ideal.uncertainty._MODES", 6)
+    monkeypatch.setattr("legisdb.ideal.uncertainty._MODES", 24)
     approximate = fitted(simulated, "se", chamber="house", dynamic=True)
     assert 0 < abs(approximate / exact - 1).max() < 0.02
 

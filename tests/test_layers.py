@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import legisdb
+
 ROOT = Path(__file__).resolve().parents[1]
 LEAVES = ("legisdb.errors", "legisdb.progress")
 
@@ -66,3 +68,11 @@ def test_the_leaves_use_nothing_of_ours(leaf):
 def test_examples_and_benchmarks_use_the_public_interface(folder):
     deeper = {pair for pair in ours(folder) if pair[1] != "legisdb"}
     assert outside(deeper, "legisdb.simulate", "legisdb.plots") == []
+
+
+def test_every_verb_is_a_method_of_database():
+    declared = set()
+    for path in (ROOT / "legisdb" / "verbs").glob("*.py"):
+        body = ast.parse(path.read_text(encoding="utf-8")).body
+        declared |= {n.name for n in body if isinstance(n, ast.FunctionDef) and n.decorator_list}
+    assert declared == {name for name in vars(legisdb.Database) if not name.startswith("_")}

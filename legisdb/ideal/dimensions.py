@@ -1,19 +1,19 @@
 """Compares numbers of dimensions by how well they predict held-out votes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
 
 from legisdb import executor
 from legisdb.ideal import filters
 from legisdb.ideal.posterior import Ballots, Prior, Side, log_odds
-from legisdb.ideal.record import read_record
+from legisdb.ideal.record import Record, read_record
 from legisdb.ideal.solve import Settings, solve
-from legisdb.ideal.start import starting_points
+from legisdb.ideal.start import aligned_start
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.progress import track
@@ -24,14 +24,10 @@ _FOLDS = 5
 def compare(job: Job, options: Mapping[str, Any]) -> pa.Table:
     """A row for each number of dimensions. The best is the fewest within one error of the top."""
     record, _ = filters.informative(read_record(job, options), options)
-    groups = filters.one_group(record, options["max_dims"])
+    filters.require_one_scale(record, options["max_dims"])
     votes, dims = record.votes, np.arange(options["max_dims"]) + 1
     fold_of = np.random.default_rng(options["seed"]).permutation(votes.nnz) % _FOLDS
-    tasks = (
-        partial(_held_out, votes, groups, fold_of == fold, d)
-        for d in dims
-        for fold in range(_FOLDS)
-    )
+    tasks = (partial(_held_out, record, fold_of == fold, d) for d in dims for fold in range(_FOLDS))
     results = track(executor.run(tasks, options["scheduler"]), "Fits", len(dims) * _FOLDS)
     margins = np.empty((len(dims), votes.nnz), np.float32)
     for done, margin in enumerate(results):
@@ -49,11 +45,12 @@ def compare(job: Job, options: Mapping[str, Any]) -> pa.Table:
     return pa.table(columns)
 
 
-def _held_out(votes: sparse.csr_array, groups: Array, held: Array, dims: int) -> Array:
+def _held_out(record: Record, held: Array, dims: int) -> Array:
     """The log odds of each held-out vote, as it was cast."""
+    votes = record.votes
     training = votes.copy()
     training.data[held] = 0
     training.eliminate_zeros()
-    members = Side.members(starting_points(training, groups, dims))
+    members = Side.members(aligned_start(replace(record, votes=training), dims))
     fit = solve(Ballots(training), members, Prior(0.0, np.eye(dims)), Settings(tolerance=1e-3))
     return (votes.data * log_odds(votes, members.mean, fit.rollcalls.mean))[held]

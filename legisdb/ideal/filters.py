@@ -46,8 +46,8 @@ def informative(record: Record, options: Mapping[str, Any]) -> tuple[Record, pa.
             return record, pa.concat_tables(dropped)
 
 
-def one_group(record: Record, dims: int) -> Array:
-    """Refuse a record that cannot give one scale of `dims`. Returns each member's group: 0."""
+def require_one_scale(record: Record, dims: int) -> None:
+    """Refuse a record that cannot give one scale of `dims`."""
     groups = record.components()
     if groups.any():
         raise FitError(
@@ -60,7 +60,6 @@ def one_group(record: Record, dims: int) -> Array:
             f"{len(record.members)} members and {len(record.rollcalls)} divided roll calls "
             f"cannot show {dims} dimensions. Lower dims."
         )
-    return groups
 
 
 def _describe(record: Record, groups: Array) -> str:

@@ -16,7 +16,7 @@ from legisdb.ideal.posterior import Ballots, Prior
 from legisdb.ideal.record import Record, read_record
 from legisdb.ideal.scale import fit_scale, result_tables, trace_table
 from legisdb.ideal.solve import Settings
-from legisdb.ideal.start import starting_points
+from legisdb.ideal.start import aligned_start
 from legisdb.ideal.uncertainty import EXACT_UP_TO, standard_errors
 from legisdb.job import Job
 from legisdb.limits import require_memory
@@ -39,7 +39,8 @@ def fit(record: Record, options: Mapping[str, Any], anchors: pa.Table | None) ->
     """Ideal points with standard errors, and the roll calls' parameters."""
     dims, factorised = options["dims"], options["posterior"] == "factorised"
     record, dropped = filters.informative(record, options)
-    start = starting_points(record.votes, filters.one_group(record, dims), dims)
+    filters.require_one_scale(record, dims)
+    start = aligned_start(record, dims)
     facts, prior = record.facts(), Prior(0.0, np.eye(dims))
     if options["dynamic"]:
         record = drift.split_by_session(record)

@@ -5,6 +5,7 @@ would have if the roll calls were known, and G is from `kernels.ideal.coupling`.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,8 +17,9 @@ from legisdb.kernels import Array, ideal
 
 EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
+_LARGEST_COHORT = 1200
 _BLOCK_VALUES = 1 << 21
-_MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 48, 12, 600, 4
+_MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 64, 3, 400, 3
 # A roll call's own parameters use up some of its votes, which counts in a small chamber. A linear
 # model would lose one vote for each; simulated logistic ones lose about this many.
 _VOTES_PER_PARAMETER = 1.5
@@ -72,12 +74,31 @@ class _Coupling:
 
         return _sum_of_stripes(part)
 
+    @cached_property
+    def _cohorts(self) -> list[list[tuple[Array, Array]] | None]:
+        """For each stripe, G'G as blocks of members who voted together, if those are small."""
+
+        def part(stripe: int) -> list[tuple[Array, Array]] | None:
+            found: list[tuple[Array, Array]] = []
+            for columns, block in self.stripe(stripe):
+                if len(columns) > _LARGEST_COHORT:
+                    return None
+                if found and np.array_equal(found[-1][0], columns):
+                    found[-1][1][:] += block.T @ block
+                else:
+                    found.append((columns, block.T @ block))
+            return found
+
+        return threads.each(part, range(_STRIPES))
+
     def gram_times(self, vectors: Array) -> Array:
-        single = vectors.astype(np.float32)
+        single, cohorts = vectors.astype(np.float32), self._cohorts
 
         def part(stripe: int) -> Array:
-            total = np.zeros_like(single)
-            for columns, block in self.stripe(stripe):
+            total, small = np.zeros(single.shape, np.float32), cohorts[stripe]
+            for columns, gram in small or ():
+                total[columns] += gram @ single[columns]
+            for columns, block in self.stripe(stripe) if small is None else ():
                 total[columns] += block.T @ (block @ single[columns])
             return total
 
@@ -98,7 +119,7 @@ def _slow_modes(coupling: _Coupling, root: sparse.csr_array, n_modes: int) -> Ar
     """F such that the covariance is nearly `root root' + F F'`, by subspace iteration."""
     image = np.random.default_rng(0).standard_normal((root.shape[0], n_modes))
     for _ in range(_PASSES):
-        basis = linalg.solve_triangular(linalg.cholesky(image.T @ image), image.T, trans="T").T
+        basis = image @ np.linalg.inv(np.linalg.cholesky(image.T @ image)).T
         image = root.T @ coupling.gram_times(root @ basis) + 1e-3 * basis  # keeps the rank full
     shared, vectors = np.linalg.eigh(basis.T @ image)
     shared = np.clip(shared - 1e-3, 0, 1 - _JITTER)

@@ -18,7 +18,7 @@ _LONGEST_STEP = 2.5  # in log odds, as a root mean square over the row's votes
 
 
 @inline
-def _decay(t: np.float32) -> np.float32:
+def decay(t: np.float32) -> np.float32:
     """exp(-t) for t >= 0, within 3e-6, as a polynomial that LLVM can vectorise."""
     u = (t if t < f32(20) else f32(20)) * f32(-1 / 32)
     e = f32(1 / 24) + u * (f32(1 / 120) + u * f32(1 / 720))
@@ -103,7 +103,7 @@ def vote_terms(
         for k in range(n):
             vote = f32(cells[first + k])
             margin = vote * eta[k]
-            e = _decay(abs(margin))
+            e = decay(abs(margin))
             likely = f32(1) / (f32(1) + e)
             miss = e * likely if margin > 0 else likely
             w[k] = abs(vote) * e * likely * likely
@@ -198,7 +198,7 @@ def coupling(
                 for k in range(n):
                     w[k] += mean * members[p, column + k]
             for k in range(n):
-                e = _decay(abs(w[k]))
+                e = decay(abs(w[k]))
                 w[k] = abs(f32(cells[at + k])) * e / ((f32(1) + e) * (f32(1) + e))
             for p in range(size):
                 mixed[:n] = 0

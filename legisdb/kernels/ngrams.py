@@ -10,6 +10,7 @@ import numpy as np
 from legisdb.kernels import Array, inline, kernel
 
 _EMPTY = -1
+_STRETCH = 2048
 
 
 @inline
@@ -68,19 +69,28 @@ def _count_until_full(
 ) -> int:
     length, first = level
     room = len(keys) // 2 - np.count_nonzero(keys != _EMPTY)
+    places = np.empty(_STRETCH, np.int64)
     for doc in range(np.searchsorted(starts, at, "right") - 1, len(groups)):
-        for i in range(max(at, starts[doc]), starts[doc + 1] - 1):
-            if nodes[i] >= first and nodes[i + 1] >= first and nodes[i] & part[1] == part[0]:
-                if length == 2 and not (frequent[tokens[i]] and frequent[tokens[i + 1]]):
+        end = starts[doc + 1] - 1
+        for begin in range(max(at, starts[doc]), end, _STRETCH):
+            # Which places qualify is unpredictable, so they are listed without a branch.
+            n = 0
+            for i in range(begin, min(begin + _STRETCH, end)):
+                node, following = nodes[np.uint64(i)], nodes[np.uint64(i + 1)]
+                places[np.uint64(n)] = i
+                n += (node >= first) & (following >= first) & (node & part[1] == part[0])
+            for place in places[:n]:
+                word = tokens[place + length - 1]
+                if length == 2 and not (frequent[tokens[place]] & frequent[word]):
                     continue
-                key = np.int64(nodes[i]) << 32 | tokens[i + length - 1]
+                key = np.int64(nodes[place]) << 32 | word
                 slot = _slot(keys, key)
                 if keys[slot] == _EMPTY:
                     if not room:
-                        return i
+                        return place
                     keys[slot] = key
                     room -= 1
-                    seen[slot, 3] = nodes[i + 1]
+                    seen[slot, 3] = nodes[place + 1]
                 _note(seen, slot, groups[doc])
     return -1
 

@@ -15,7 +15,7 @@ import math
 import numpy as np
 
 from legisdb.kernels import Array, inline, kernel
-from legisdb.kernels.ideal import _decay
+from legisdb.kernels.ideal import decay
 
 f32 = np.float32
 u64 = np.uint64
@@ -33,7 +33,7 @@ def _exp_digamma(x: np.float32) -> np.float32:
     """Within 1e-5, and never below 1e-9, so that a text can take up a topic that it had dropped."""
     y = f32(1) / (x + f32(2.5))
     far = x + f32(2.5) + y * (f32(1 / 24) - f32(37 / 5760) * y * y)
-    return far * _decay(f32(1) / x + f32(1) / (x + f32(1)) + f32(1) / (x + f32(2)))
+    return far * decay(f32(1) / x + f32(1) / (x + f32(1)) + f32(1) / (x + f32(2)))
 
 
 @kernel
@@ -79,7 +79,7 @@ def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
     for k in range(size):
         top = out[k] if out[k] > top else top
     for k in range(size):
-        out[k] = _decay(top - out[k])
+        out[k] = decay(top - out[k])
 
 
 @kernel

@@ -55,7 +55,8 @@ def candidates(
     terms, lengths = words, np.ones(len(words), np.int32)
     trie = Trie(corpus, tokens.copy() if max_n > 1 else tokens)
     frequent = (n_tokens >= floor[0]) & (n_docs >= floor[1])
-    parts = 1 << (max(threads.count(), len(tokens) >> 24) - 1).bit_length()
+    # More parts than threads only bound the tables' memory, at the price of more scans.
+    parts = 1 << (max(threads.count(), len(tokens) >> 26) - 1).bit_length()
     for n in range(2, max_n + 1):
         count = partial(
             ngrams.count_phrases,

@@ -17,6 +17,7 @@ from legisdb.ideal.posterior import Ballots, Prior, Side, update
 from legisdb.ideal.record import Record
 from legisdb.ideal.scale import Scale
 from legisdb.ideal.solve import Solution, transform
+from legisdb.ideal.start import aligned_start
 from legisdb.kernels import Array
 from legisdb.progress import track
 from legisdb.topics import start
@@ -108,7 +109,7 @@ class _Frame:
 
 def _start(data: Data, options: Mapping[str, Any]) -> tuple[Side, Side, Words]:
     rng, dims = np.random.default_rng(options["seed"]), options["dims"]
-    points = start.chamber_start(data.record, dims)
+    points = aligned_start(data.record, dims)
     members = Side.members(np.column_stack([points, rng.normal(0, _EXTRA_SD, len(points))]))
     rollcalls = Side.rollcalls(np.zeros((len(data.text_of), dims + 2)))
     vague = Prior(0.0, np.eye(dims + 2) / 2.5**2)

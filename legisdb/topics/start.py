@@ -1,35 +1,15 @@
-"""Starting points and topics. The bound has many modes, and the start decides which is found."""
+"""Starting topics. The bound has many modes, and the start decides which is found."""
 
 import numpy as np
-import pyarrow.compute as pc
 from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
-from legisdb.ideal.record import Record
 from legisdb.kernels import Array
-from legisdb.voting.positions import aligned_start
 from legisdb.voting.ridge import gram
 
 _SAMPLE = 1500  # texts; clustering takes time in the square of their number
 _VOTE_WEIGHT = 0.15  # one unit of log odds, against texts whose vectors have length 1
-
-
-def chamber_start(record: Record, dims: int) -> Array:
-    """Ideal points, found for each chamber apart and then turned to agree.
-
-    A member who changed chamber joins the two, but too weakly to say which way each faces.
-    """
-    votes, n = record.votes, len(record.members)
-    chamber = pc.rank(record.rollcalls["chamber"], tiebreaker="dense").to_numpy().astype(np.int64)
-    seat = np.repeat(chamber, np.diff(votes.indptr)) * n + votes.indices
-    cast = np.bincount(seat)
-    held = np.flatnonzero(cast)
-    cells = votes.data, (np.cumsum(cast > 0) - 1).astype(votes.indices.dtype)[seat], votes.indptr
-    apart = sparse.csr_array(cells, (votes.shape[0], len(held)))
-    points = aligned_start(Record(record.rollcalls, record.members.take(held % n), apart), dims)
-    weights = sparse.csr_array((cast[held], (held % n, np.arange(len(held)))), (n, len(held)))
-    return weights @ points / weights.sum(axis=1)[:, None]
 
 
 def random_topics(counts: sparse.csr_array, size: int, rng: np.random.Generator) -> Array:

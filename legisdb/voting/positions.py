@@ -8,53 +8,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import linalg, sparse, special
+from scipy import sparse, special
 
 from legisdb.catalog import Fit
-from legisdb.errors import FitError
 from legisdb.ideal.posterior import Ballots, Prior, Side, log_odds
 from legisdb.ideal.record import Record
 from legisdb.ideal.scale import Scale, fit_scale, result_tables, stored_members, trace_table
 from legisdb.ideal.solve import Settings
-from legisdb.ideal.start import starting_points
+from legisdb.ideal.start import aligned_start, indicator
 from legisdb.kernels import Array
 from legisdb.voting.cases import Roster
 from legisdb.voting.methods import Prediction, Stored
-
-
-def _indicator(labels: pa.ChunkedArray) -> tuple[pa.Array, sparse.csr_array]:
-    """The sorted distinct labels, and labels by rows with a 1 where the row has that label."""
-    names = labels.drop_null().unique().sort()
-    label = pc.index_in(labels, names).fill_null(-1).to_numpy()
-    rows = np.flatnonzero(label >= 0)
-    cells = np.ones(len(rows)), (label[rows], rows)
-    return names, sparse.csr_array(cells, shape=(len(names), len(labels)))
-
-
-def aligned_start(record: Record, dims: int) -> Array:
-    """Starting points. Chambers that share no member are turned to agree on parties and bills."""
-    if dims >= len(record.members):
-        raise FitError(f"{len(record.members)} members cannot show {dims} dimensions. Lower dims.")
-    groups = record.components()
-    points = starting_points(record.votes, groups, dims)
-    parties, bills = (
-        _indicator(record.members["party"])[1],
-        _indicator(record.rollcalls["bill_id"])[1],
-    )
-    reference = None
-    for group in np.argsort(-np.bincount(groups), kind="stable") if groups.any() else ():
-        inside = groups == group
-        own = points * inside[:, None] / inside.sum()
-        lean = np.vstack(
-            [parties @ own, bills @ (record.votes @ own) / np.sqrt(bills.shape[0] + 1)]
-        )
-        if reference is None:
-            reference = lean
-        else:
-            turn = linalg.orthogonal_procrustes(lean, reference)[0]
-            points[inside] = points[inside] @ turn
-            reference = reference + lean @ turn
-    return points
 
 
 def fit_positions(
@@ -73,7 +37,7 @@ def position_tables(
     record: Record, ballots: Ballots, members: Side, rollcalls: Side
 ) -> dict[str, pa.Table]:
     """Rows for `ideal_points`, `rollcall_params` and `party_positions`."""
-    names, parties = _indicator(record.members["party"])
+    names, parties = indicator(record.members["party"])
     means = parties @ members.points / parties.sum(axis=1)[:, None]
     party, dim = np.divmod(np.arange(means.size), members.free)
     rows = pa.table({"party": names.take(party), "dim": dim + 1, "estimate": means.ravel()})

@@ -41,6 +41,11 @@ def given_cases(job: Job, model: Mapping[str, Any]) -> Cases:
     """The roll calls given as `rollcalls`, which must be of the model's legislature."""
     ids = pa.chunked_array([job.given["rollcalls"]["rollcall_id"].unique().sort()])
     cases = read_cases(job, ids)
+    if job.rows("export:withheld", doc_ids=cases.facts["doc_id"].drop_null().to_pylist()):
+        raise InputError(
+            "This file was exported without texts, which these roll calls' forecasts need. Export "
+            "it again with --with-texts, or give the wording to predict_text."
+        )
     foreign = set(cases.facts["legislature"].unique().to_pylist()) - {model["legislature"], None}
     if model["legislature"] and foreign:
         raise InputError(

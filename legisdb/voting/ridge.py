@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from legisdb import threads
@@ -42,7 +42,7 @@ def leave_bills_out(
     """Kernel ridge with an intercept. For each penalty: held-out predictions, and dual weights."""
     # A large constant in the kernel is an almost unpenalised intercept, refitted for each bill.
     constant = 100 * np.median(kernel.diagonal()) + 1e-9
-    values, vectors = linalg.eigh(kernel + constant, driver="evd", check_finite=False)
+    values, vectors = np.linalg.eigh(kernel + constant)  # unlike SciPy's, it frees the GIL
     shrink = 1 / (np.maximum(values, 0) + penalties[:, None])
     dual = vectors @ (shrink[:, :, None] * (vectors.T @ targets))
     held_out = np.empty_like(dual)

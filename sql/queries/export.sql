@@ -103,3 +103,8 @@ INSERT INTO legisdb_export VALUES ($now, $votes, $texts);
 
 -- name: source
 SELECT coalesce(bool_and(has_votes), true), coalesce(bool_and(has_texts), true) FROM legisdb_export;
+
+-- name: withheld
+SELECT 1 FROM legisdb_export, documents
+WHERE NOT legisdb_export.has_texts AND text IS NULL AND doc_id IN (SELECT unnest($doc_ids::VARCHAR[]))
+LIMIT 1;

@@ -57,5 +57,5 @@ SELECT term, n, n_docs, n_tokens FROM _passing WHERE quota IS NULL
 UNION ALL
 SELECT term, n, n_docs, n_tokens FROM _passing WHERE quota IS NOT NULL
 QUALIFY row_number() OVER (
-    PARTITION BY n ORDER BY if(collocation = 'mi', mi, lr) DESC, n_tokens DESC, term
+    PARTITION BY n ORDER BY CASE WHEN collocation = 'mi' THEN mi ELSE lr END DESC, n_tokens DESC, term
 ) <= quota;

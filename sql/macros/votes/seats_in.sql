@@ -39,8 +39,8 @@ _spans AS (
 _seen AS (
     SELECT
         s.legislator_id, s.legislature, s.session, s.chamber,
-        if(s.earliest > b.opened, s.earliest, NULL) AS first_seen,
-        if(s.latest < b.latest, s.latest, NULL) AS last_seen
+        CASE WHEN s.earliest > b.opened THEN s.earliest END AS first_seen,
+        CASE WHEN s.latest < b.latest THEN s.latest END AS last_seen
     FROM _spans AS s
     JOIN _bounds AS b
         ON s.legislature IS NOT DISTINCT FROM b.legislature

@@ -3,7 +3,7 @@
 CREATE VIEW cutpoints AS
 SELECT
     model, rollcall_id,
-    if(least(n_yea, n_nay) > 0, -difficulty / nullif(discrimination, 0), NULL) AS cutpoint,
+    CASE WHEN least(n_yea, n_nay) > 0 THEN -difficulty / nullif(discrimination, 0) END AS cutpoint,
     CASE WHEN cutpoint IS NULL THEN NULL WHEN discrimination > 0 THEN 'positive' ELSE 'negative' END
         AS yea_side,
     discrimination

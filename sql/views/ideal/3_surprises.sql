@@ -15,7 +15,7 @@ WITH odds AS (
 SELECT
     model, rollcall_id, legislator_id, position,
     1 / (1 + exp(least(-log_odds, 700))) AS p_yea,
-    1 / (1 + exp(least(if(position = 'yea', -log_odds, log_odds), 700))) AS p_actual
+    1 / (1 + exp(least(CASE WHEN position = 'yea' THEN -log_odds ELSE log_odds END, 700))) AS p_actual
 FROM odds;
 
 -- The votes that each model calls wrongly, the least probable first.

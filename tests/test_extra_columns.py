@@ -1,0 +1,57 @@
+"""A user's extra columns, whatever their names, change no result and break no query."""
+
+import re
+import shutil
+from pathlib import Path
+
+import legisdb
+
+PLAIN = ["legislators", "service", "bills", "sponsors", "documents", "rollcalls", "votes"]
+STEPS = """
+CALL fit_ideal_points('one', chamber := 'senate', bootstrap := 5);
+CALL fit_ideal_points('two', dims := 2, per := ['session', 'chamber']);
+CALL build_vocabulary('v', session := '1', preset := 'all');
+CALL fit_vote_model('m', session := '1');
+CALL fit_vote_model('t', session := '1', method := 'iptm', topics := 4, preset := 'all');
+CALL fit_scaling('w', from_discrimination := 'one');
+CALL evaluate('e', session := '1', n_folds := 2);
+CALL check_models();
+"""
+QUERIES = [
+    "predict_votes('m', 'rollcalls')",
+    "predict_tally('m', 'rollcalls')",
+    "predict_text('m', 'tax relief', sponsor := 'L0001')",
+    "explain_text('m', 'tax relief', chamber := 'house')",
+    "similar_bills('m', 'tax relief', chamber := 'house')",
+    "score_texts('w', 'documents')",
+    "place_members('one', 'votes')",
+    "pivot_chances('one')",
+    "describe_file()",
+]
+
+
+def row_counts(db):
+    db.execute(STEPS)
+    views = db.sql("SELECT view_name FROM duckdb_views() WHERE NOT internal AND NOT temporary")
+    sources = [*(view for (view,) in views.fetchall()), *QUERIES]
+    return {source: len(db.sql(f"FROM {source}").to_arrow_table()) for source in sources}
+
+
+def test_extra_columns_named_like_ours(simulated_path):
+    with legisdb.connect(
+        shutil.copy(simulated_path, simulated_path.with_name("plain.duckdb"))
+    ) as db:
+        expected = row_counts(db)
+    sql = "".join(p.read_text() for p in (Path(__file__).parents[1] / "sql").rglob("*.sql"))
+    with legisdb.connect(simulated_path) as db:
+        columns = db.sql("SELECT column_name FROM duckdb_columns() WHERE NOT internal").fetchall()
+        names = {name for (name,) in columns} | set(
+            re.findall(r"\bAS (?!legisdb)([a-z]\w+)[,\n]", sql)
+        )
+        for table in PLAIN:
+            extra = "".join(
+                f', NULL::VARCHAR AS "{name}"'
+                for name in sorted(names - set(db.sql(f"FROM {table}").columns))
+            )
+            db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
+        assert row_counts(db) == expected
