@@ -6,14 +6,13 @@ python benchmarks/importing.py [voteview | house | senate] [--rolls N]
 import argparse
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import duckdb
 import numpy as np
 from lxml import etree
+from timing import seconds
 
 import legisdb
 
@@ -101,12 +100,6 @@ def write_senate(folder: Path, rolls: int) -> Path:
         )
         (folder / "xml" / f"vote{roll:05d}.xml").write_text(text)
     return folder / "xml"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def time_read_csv(path: Path, database: Path) -> float:

@@ -15,15 +15,14 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 from scipy import sparse, special
+from timing import CONGRESS
 
 import legisdb
 
-DATA = Path(__file__).resolve().parents[2] / "shared/data/congress_106_111"
 TOPICS, ALPHA, ETA, CORES = 64, 0.1, 0.01, os.cpu_count() or 1
 Array = npt.NDArray[np.float64]
 # After each stretch of training, a function that gives the topics as (topics, terms).
@@ -178,8 +177,8 @@ def main() -> None:
     parser.add_argument("--limit", type=float, default=40)
     arguments = parser.parse_args()
     with legisdb.connect() as db:
-        db.import_files([DATA / "tables"])
-        db.execute("CREATE TABLE folds AS FROM read_csv(?)", [str(DATA / "protocol/folds.csv")])
+        db.import_files([CONGRESS / "tables"])
+        db.execute("CREATE TABLE folds AS FROM read_csv(?)", [str(CONGRESS / "protocol/folds.csv")])
         db.sql(SETUP)
         train, judge = read_counts(db)
         target = judge(fit(db, 1000)[1])  # this also fills Numba's cache and loads the libraries

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pyarrow as pa
 
-from legisdb import catalog, executor
+from legisdb import catalog
+from legisdb.blas import serial_blas
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.voting import predict
@@ -34,7 +35,7 @@ def tallies(job: Job, forecaster: Forecaster, cases: Cases) -> pa.Table:
     """A row for each case, counting everyone who serves on its day."""
     from legisdb.forecast.tally import tally
 
-    with executor.serial_blas():
+    with serial_blas():
         rows = tally(forecaster, cases, serving(job, cases))
     for column in ("rollcall_id", "chamber"):
         rows = rows.append_column(column, cases.facts[column])
@@ -56,7 +57,7 @@ def predict_text_tally(job: Job, name: str, text: str | None, draft: Draft) -> p
 
 def _by_chamber(cases: Cases, rows_of: Callable[[int], pa.Table]) -> pa.Table:
     parts = []
-    with executor.serial_blas():
+    with serial_blas():
         for case, chamber in enumerate(cases.facts["chamber"]):
             rows = rows_of(case)
             parts.append(rows.append_column("chamber", pa.repeat(chamber, len(rows))))

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from legisdb import executor, fitting
+from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError
 from legisdb.job import Job
@@ -54,7 +55,7 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
                 yield partial(FitError, str(error))
 
     results, failures = [], []
-    with executor.serial_blas():
+    with serial_blas():
         for fit in track(executor.run(tasks(), options["scheduler"]), "Held-out fits"):
             history, split = running.popleft()
             results.append(_predict(job, history, split, fit, options))

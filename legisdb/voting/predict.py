@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from legisdb import catalog, executor
+from legisdb import catalog
+from legisdb.blas import serial_blas
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.kernels import Array
@@ -68,7 +69,7 @@ def notes_of(notes: Mapping[int, str], indices: Array) -> pa.Array:
 
 def _rows(job: Job, predictor: Predictor, cases: Cases) -> pa.Table:
     roster = serving(job, cases)
-    with executor.serial_blas():
+    with serial_blas():
         prediction = predictor.predict(cases, roster)
     case, member = roster.case_of, roster.seats.indices
     notes = notes_of(prediction.case_notes, case), notes_of(prediction.member_notes, member)
