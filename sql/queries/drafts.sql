@@ -4,7 +4,7 @@ SELECT
     s.yeas, s.nays, r.result
 FROM legisdb_similar AS s
 LEFT JOIN bills AS b ON s.bill = b.bill_id
-LEFT JOIN rollcalls AS r USING (rollcall_id)
+LEFT JOIN rollcalls AS r ON s.rollcall_id = r.rollcall_id
 ORDER BY s.similarity DESC, s.bill;
 
 -- name: reasons
