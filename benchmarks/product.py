@@ -32,6 +32,8 @@ for n, (method, args, options) in enumerate(calls):
     held.append(legisdb.connect(path.format(n)))
     getattr(held[-1], method)(*args, **options).to_arrow_table()
     print(time.perf_counter() - started)
+    if "{}" in path:
+        held.pop().close()
     started = time.perf_counter()
 """
 SETUP = """
@@ -45,7 +47,7 @@ def cases(session: str, chamber: str, folder: Path) -> dict[str, Case]:
     """Those marked * work on the whole file; the rest on one session, or on a stored model."""
     one, new = {"session": session}, {"replace": True}
     seat, draft = {"chamber": chamber}, ["m", DRAFT]
-    texts = {"documents": "documents", "refs": "leaders"}
+    texts = {"documents": "few_texts", "refs": "leaders"}
     return {
         "import *": ("import_files", [str(folder / "tables")], {}),
         "vocabulary *": ("build_vocabulary", ["v"], new),
@@ -74,8 +76,8 @@ def cases(session: str, chamber: str, folder: Path) -> dict[str, Case]:
         "compare_texts": ("compare_texts", draft, seat | {"other_text": "A tax cut"}),
         "compare_tallies": ("compare_tallies", draft, seat | {"other_requires": "2/3"}),
         "infer_topics": ("infer_topics", ["t", "few_texts"], {}),
-        "fit_scaling *": ("fit_scaling", ["w"], texts | new),
-        "scale_texts": ("scale_texts", [], texts | {"documents": "few_texts"}),
+        "fit_scaling *": ("fit_scaling", ["w"], {"refs": "leaders"} | new),
+        "scale_texts": ("scale_texts", [], texts),
         "score_texts": ("score_texts", ["w", "few_texts"], {}),
         "explain_scores": ("explain_scores", ["w", "few_texts"], {}),
         "export_models": ("export_models", [str(folder / "small.duckdb")], {"models": "m"} | new),
