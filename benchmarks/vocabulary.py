@@ -60,7 +60,7 @@ def comparison(path: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--session", default="110")
-    parser.add_argument("--comparison", action="store_true", help="the peer needs about 12 GB")
+    parser.add_argument("--comparison", action="store_true", help="the peer needs about 8 GB")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         path = f"{scratch}/congress.duckdb"

@@ -52,6 +52,7 @@ def import_batch(
 ) -> pa.Table:
     """Write `batch` in one transaction, in which `when_changed` checks any models."""
     parts, failed = batch.parts, list(batch.failed)
+    pa.default_memory_pool().release_unused()  # what the readers freed, for DuckDB to use
     while True:
         session = Session(cursor, settings)
         session.problems += [] if settings.skip_bad else failed

@@ -27,6 +27,7 @@ KEYS = {
     "rollcall_ids": ("rollcall_id", "scheme", "id"),
     "stated_totals": ("rollcall_id", "format"),
 }
+_TEXTS_AT_ONCE = 4096  # so that all the texts are never held twice
 
 Key = tuple[Any, ...]
 Row = dict[str, Any]
@@ -201,8 +202,10 @@ class _Merge:
         if gone:
             self.session.give_rows("keys", self.columns, gone)
             self.session.run("merge:delete", **self.fragments)
-        if rows:
-            self.session.append(self.table, pa.Table.from_pylist(rows, self.schema))
+        step = _TEXTS_AT_ONCE if self.table == "documents" else max(len(rows), 1)
+        for start in range(0, len(rows), step):
+            batch = pa.Table.from_pylist(rows[start : start + step], self.schema)
+            self.session.append(self.table, batch)
         replace_credits(self.session, self.table, recredited, credits)
 
 
