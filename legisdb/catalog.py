@@ -17,8 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from legisdb import sql
-from legisdb.errors import FitError, InputError, LegisdbError, suggest
+from legisdb.errors import FitError, InputError, LegisdbError, TooLargeError, suggest
 from legisdb.job import Job
+from legisdb.verbs.common import TEXT_COLUMNS, VOTE_COLUMNS
 
 # For each kind of model, the function of (job, options) that digests its input as it is now.
 _FINGERPRINTS = {
@@ -53,14 +54,19 @@ def digest(*parts: pa.Table | np.ndarray) -> str:
     return hasher.hexdigest()[:32]
 
 
-def claim(job: Job, name: str, replace: bool) -> None:
-    """Refuse a name that is taken. Call it before a fit, so that the user does not wait first."""
+def is_taken(job: Job, kind: str, name: str) -> bool:
+    """Whether there is a model, vocabulary or evaluation of this name."""
+    return bool(job.rows(f"catalog:{kind}_taken", name=name))
+
+
+def claim(job: Job, kind: str, name: str, replace: bool) -> None:
+    """Refuse a name that is taken. Call it before the work too, so that nobody waits in vain."""
     if not name.strip():
-        raise InputError("A model needs a name that is not blank.")
-    if not replace and job.rows("catalog:taken", name=name):
+        raise InputError(f"The {kind} needs a name that is not blank.")
+    if not replace and is_taken(job, kind, name):
         raise InputError(
-            f"A model named {name!r} exists. Choose another name, or pass replace := true "
-            "(--replace in the shell)."
+            f"{'An' if kind == 'evaluation' else 'A'} {kind} named {name!r} exists. Choose another "
+            "name, or pass replace := true (--replace in the shell)."
         )
 
 
@@ -84,8 +90,8 @@ def save(
     row = dict.fromkeys(sql.tables()["models"]) | row | fit.facts
     summary = pa.Table.from_pylist([row])
     with job.transaction():
-        if job.rows("catalog:taken", name=name):
-            claim(job, name, options.get("replace", False))
+        if is_taken(job, "model", name):
+            claim(job, "model", name, options.get("replace", False))
             remove(job, name)
         job.insert("models", summary)
         for table, rows in fit.tables.items():
@@ -148,16 +154,18 @@ def check_staleness(job: Job) -> None:
 def is_stale(job: Job, model: Mapping[str, Any]) -> bool | None:
     """Whether the input of `model`, a row from `describe`, has changed; None if out of reach."""
     job.given.clear()
-    for relation in ("votes", "documents"):
+    for relation, columns in {"votes": VOTE_COLUMNS, "documents": TEXT_COLUMNS}.items():
         if source := model["options"].get(relation):
             try:
                 if not job.rows("catalog:stored", name=source):
                     return None
-                job.give(relation, source, job.table("store:relation", name=source), {})
-            except (duckdb.CatalogException, duckdb.BinderException):
+                job.give(relation, source, job.table("store:relation", name=source), columns)
+            except (duckdb.CatalogException, duckdb.BinderException, InputError):
                 return None
     try:
         fingerprint = pkgutil.resolve_name(_FINGERPRINTS[model["kind"]])
         return bool(fingerprint(job, model["options"]) != model["fingerprint"])
+    except TooLargeError:
+        return None
     except LegisdbError:
         return True

@@ -12,6 +12,10 @@ class InputError(LegisdbError, ValueError):
     """A file, table, name or option is wrong. Nothing was written."""
 
 
+class TooLargeError(InputError):
+    """The work cannot fit in this machine's memory, and was not started."""
+
+
 class FitError(LegisdbError):
     """The data cannot support the model, or the fit diverged. Nothing was stored."""
 

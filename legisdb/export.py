@@ -29,7 +29,7 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
         )
     if Path(path).resolve() == Path(f"{job.engine.key}.wal") or Path(f"{path}.wal").exists():
         raise InputError(f"{path} belongs to a database that is in use. Name a new file.")
-    job.cursor.begin()  # so that every table is read at one moment
+    job.begin()
     models, evaluations = _models(job, options["models"]), _evaluations(job, options["evaluations"])
     ((had_votes, had_texts),) = job.rows("export:source")
     kept = {

@@ -36,7 +36,7 @@ def fit(job: Job, name: str, kind: str, options: Options, planner: Planner) -> p
     """The rows of `models` that the call made or found up to date."""
     if options["per"]:
         return _fit_each(job, name, kind, options, planner)
-    catalog.claim(job, name, options["replace"])
+    catalog.claim(job, "model", name, options["replace"])
     plan = planner(job, options)
     with serial_blas():
         fitted = plan.prepare()()
@@ -67,7 +67,7 @@ def groups(
 
 
 def _fit_each(job: Job, family: str, kind: str, options: Options, planner: Planner) -> pa.Table:
-    todo = {}
+    todo, job.reads_many = {}, True
     for group in groups(
         job, options, options["per"], "documents" if kind == "scaling" else "votes"
     ):
@@ -105,12 +105,12 @@ def _current(
     job: Job, name: str, family: str, options: Options, fingerprint: str
 ) -> dict[str, Any] | None:
     """The stored model if it needs no refit. Only a stale one is replaced without being asked."""
-    if options["replace"] or not job.rows("catalog:taken", name=name):
+    if options["replace"] or not catalog.is_taken(job, "model", name):
         return None
     stored = catalog.describe(job, name)
     wanted = json.loads(json.dumps({k: v for k, v in options.items() if k != "replace"}))
     if stored["family"] != family or stored["options"] != wanted:
-        catalog.claim(job, name, replace=False)
+        catalog.claim(job, "model", name, replace=False)
     return stored if stored["fingerprint"] == fingerprint else None
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from legisdb.engine import Engine
+
+T = TypeVar("T")
 
 _ROW_GROUP = 122_880
 _TEXTS_AT_ONCE = 2048
@@ -32,16 +35,29 @@ class Job:
         stop.cursors.append(self.cursor)
         self.started = time.perf_counter()
         self.given: dict[str, pa.Table] = {}
+        self.reads_many = False  # whether it reads one scope after another, so should share scans
+        self._remembered: dict[Hashable, Any] = {}
+        self._in_transaction = False
+        self._turn = threading.Lock()
 
     def table(
         self, query: str, fragments: Mapping[str, str] | None = None, /, **parameters: Any
     ) -> pa.Table:
-        statement = sql.query(query, **fragments or {})
-        rows = self.cursor.sql(statement, params=parameters or None)
-        # One batch holds at most 2 GB of strings.
-        return (
-            rows.to_arrow_table(_TEXTS_AT_ONCE) if "text" in rows.columns else rows.to_arrow_table()
-        )
+        return _fetch(self.cursor, sql.query(query, **fragments or {}), parameters)
+
+    def table_aside(self, query: str, /, **parameters: Any) -> pa.Table:
+        """As `table`, for one of several threads. The query can read only the file's own tables."""
+        if self._in_transaction:  # no other cursor sees what this one does
+            with self._turn:
+                return self.table(query, **parameters)
+        with self.engine.cursor() as cursor:
+            return _fetch(cursor, sql.query(query), parameters)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` returns, remembered under `key` until the job ends."""
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return self._remembered[key]
 
     def rows(self, query: str, /, **parameters: Any) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql.query(query), parameters or None).fetchall()
@@ -66,11 +82,15 @@ class Job:
 
     def cast(self, table: pa.Table, columns: Mapping[str, object]) -> pa.Table:
         """These columns of `table`, each as its SQL type, or unchanged if that is None."""
+        # Long texts are not worth copying through DuckDB.
+        as_given = "text" in columns and str(table["text"].type) in ("string", "large_string")
         typed = ", ".join(
             sql.identifier(name) + (f"::{kind} AS {sql.identifier(name)}" if kind else "")
             for name, kind in columns.items()
+            if name != "text" or not as_given
         )
-        return self.cursor.from_arrow(table).select(typed).to_arrow_table()
+        result = self.cursor.from_arrow(table).select(typed).to_arrow_table()
+        return result.append_column("text", table["text"]) if as_given else result
 
     def source(self, name: str) -> str:
         """The view of the relation given as `name`, or else the file's table of that name."""
@@ -92,11 +112,16 @@ class Job:
         statements = (sql.query("store:delete", table=table, column=column) for table in tables)
         return sum(self.cursor.execute(s, {"name": name}).fetchall()[0][0] for s in statements)
 
+    def begin(self) -> None:
+        """From here on, read every table as it is at this moment."""
+        self.cursor.begin()
+        self._in_transaction = True
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the enclosed writes or none. One job writes to a file at a time."""
         with self.engine.writing:
-            self.cursor.begin()
+            self.begin()
             try:
                 yield
                 if self.stop.is_set():
@@ -106,4 +131,14 @@ class Job:
                 with suppress(duckdb.Error):  # a failed write may have ended it already
                     self.cursor.rollback()
                 raise
+            finally:
+                self._in_transaction = False
             self.cursor.commit()
+
+
+def _fetch(
+    cursor: duckdb.DuckDBPyConnection, statement: str, parameters: Mapping[str, Any]
+) -> pa.Table:
+    rows = cursor.sql(statement, params=parameters or None)
+    # One batch holds at most 2 GB of strings.
+    return rows.to_arrow_table(_TEXTS_AT_ONCE) if "text" in rows.columns else rows.to_arrow_table()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import psutil
 
-from legisdb.errors import InputError
+from legisdb.errors import TooLargeError
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -18,7 +18,7 @@ def _memory() -> int:
 def require_memory(n_bytes: float, work: str, fix: str) -> None:
     """Raise unless the machine has `n_bytes`. `work` and `fix` go in the message."""
     if n_bytes > 1 << 28 and n_bytes > (memory := _memory()):
-        raise InputError(
+        raise TooLargeError(
             f"{work} needs about {n_bytes / 1e9:,.1f} GB of memory, and this machine has "
             f"{memory / 1e9:,.1f} GB. {fix}"
         )

@@ -36,11 +36,12 @@ def test_a_solution_meets_the_conditions_for_a_minimum(seed, n, share):
     x = rng.poisson(0.3, (n, 300)).astype(float)
     x[:, 0], x[:, 1], x[:, 2] = 0, 3, x[:, 3]  # an unused term, a constant one and a repeat
     targets = rng.normal(size=(n, 2))
-    solver = Solver(sparse.csc_array(x), targets)
+    uses = rng.integers(1, 4, n)
+    solver = Solver(sparse.csr_array(x.T, dtype=np.float32), targets, uses.astype(float))
     penalty = share * solver.first_penalty
-    weights, intercepts = solver.solve(penalty, 1e-14)
-    weights = weights.toarray()
-    residuals = targets - x @ weights - intercepts
+    solver.solve(penalty, 1e-14)
+    weights, x = solver.weights(), np.repeat(x, uses, axis=0)
+    residuals = np.repeat(targets, uses, axis=0) - x @ weights - solver.intercepts
     slopes = x.T @ residuals
     assert abs(residuals.sum(axis=0)).max() < 1e-8 and abs(slopes).max() < penalty + 1e-4
     assert np.allclose(slopes[weights != 0], penalty * np.sign(weights[weights != 0]), atol=1e-4)

@@ -5,26 +5,28 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import metrics
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import Ridge
 
 import legisdb
 from legisdb import FitError, InputError
-from legisdb.voting.ridge import gram, leave_bills_out
+from legisdb.matrices import gram
+from legisdb.voting.ridge import leave_bills_out
 
 
 @pytest.mark.parametrize("exact_up_to", [2000, 30])
 def test_weights_match_scikit_learn(simulated, monkeypatch, exact_up_to):
     monkeypatch.setattr("legisdb.voting.ridge._EXACT_UP_TO", exact_up_to)
-    simulated.fit_vote_model(
-        "m", method="ridge", session="1", chamber="house", penalty=0.5, calibrate=False
-    )
+    simulated.execute("DELETE FROM votes WHERE rollcall_id LIKE 'senate1%'")
+    simulated.fit_vote_model("m", method="ridge", session="1", penalty=0.5, calibrate=False)
     bills = simulated.sql("""
         SELECT text, discrimination, difficulty
         FROM rollcall_params JOIN rollcalls USING (rollcall_id) JOIN documents USING (doc_id)
     """).df()
+    common = CountVectorizer(token_pattern=r"\w+", ngram_range=(1, 2), min_df=3)
+    terms = common.fit(bills.text.unique()).get_feature_names_out()
     features = TfidfVectorizer(
-        token_pattern=r"\w+", ngram_range=(1, 2), min_df=3, sublinear_tf=True
+        token_pattern=r"\w+", ngram_range=(1, 2), vocabulary=terms, sublinear_tf=True
     )
     peer = Ridge(0.5, tol=1e-10).fit(
         features.fit_transform(bills.text), bills[["discrimination", "difficulty"]]
@@ -32,7 +34,7 @@ def test_weights_match_scikit_learn(simulated, monkeypatch, exact_up_to):
     ours = simulated.sql(
         "SELECT term, discrimination, difficulty FROM term_weights ORDER BY term"
     ).df()
-    assert ours.term.tolist() == features.get_feature_names_out().tolist()
+    assert ours.term.tolist() == terms.tolist()
     assert np.allclose(ours[["discrimination", "difficulty"]], peer.coef_.T, atol=1e-3)
 
 
@@ -40,9 +42,10 @@ def test_leaving_a_bill_out_matches_refitting_without_it():
     rng = np.random.default_rng(0)
     features = sparse.random_array((40, 200), density=0.1, rng=0, format="csr")
     targets, bills = rng.normal(size=(40, 2)), rng.integers(15, size=40)
-    held_out, _ = leave_bills_out(gram(features), targets, bills, np.array([0.7]))
+    uses = rng.integers(1, 4, 40)
+    held_out, _ = leave_bills_out(gram(features), targets, uses, bills, np.array([0.7]))
     for bill in np.unique(bills):
-        peer = Ridge(0.7).fit(features.toarray()[bills != bill], targets[bills != bill])
+        peer = Ridge(0.7).fit(features.toarray(), targets, uses * (bills != bill))
         assert np.allclose(
             held_out[0, bills == bill], peer.predict(features.toarray()[bills == bill]), atol=1e-3
         )

@@ -136,7 +136,7 @@ def test_a_user_can_change_the_selection(db):
 def test_refusals(db):
     with pytest.raises(FitError, match=r"No term passes.*preset := 'all'"):
         counts(db, ["too few", "texts"], preset="paper")
-    with pytest.raises(InputError, match="NULL or repeated"):
+    with pytest.raises(InputError, match="twice"):
         db.build_vocabulary("v", documents=pd.DataFrame({"doc_id": ["a", "a"], "text": ["x", "y"]}))
     with pytest.raises(InputError, match="has no column text"):
         db.build_vocabulary("v", documents=pd.DataFrame({"doc_id": ["a"], "body": ["x"]}))

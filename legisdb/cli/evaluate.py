@@ -31,7 +31,7 @@ def command(
     """Score a method on held-out votes. METHOD is forecast, iptm, ridge, lasso or party_logit."""
     with legisdb.connect(database) as db:
         if name is None:
-            name, taken = options["method"], sql.query("evaluate:taken")
+            name, taken = options["method"], sql.query("catalog:evaluation_taken")
             numbered = (f"{options['method']}_{n}" for n in count(2))
             while not options["replace"] and db.execute(taken, {"name": name}).fetchall():
                 name = next(numbered)

@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb.arrays import places
 from legisdb.forecast import wording
-from legisdb.forecast.members import Members, places, position, turned, with_majority
+from legisdb.forecast.members import Members, position, turned, with_majority
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases
 from legisdb.voting.majority import majority
@@ -84,10 +85,9 @@ def plain_context(cases: Cases) -> dict[str, Array]:
     """The facts that need no model."""
     facts, day = cases.facts, days(cases.facts["date"])
     needs = [majority(requires) for requires in facts["requires"].to_pylist()]
-    sizes = pc.binary_length(cases.texts.texts).fill_null(0).to_numpy()[cases.text_of]
     return {
         "requires": np.array([float(need.share) if need else np.nan for need in needs]),
-        "text_length": np.log1p(sizes),
+        "text_length": np.log1p(cases.texts.sizes[cases.text_of]),
         "title_length": np.log1p(pc.binary_length(wording.titles(cases)).fill_null(0).to_numpy()),
         "day": day,
         "weekday": (day + 3) % 7,

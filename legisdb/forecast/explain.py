@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from legisdb.arrays import numbered, places
 from legisdb.forecast.evidence import BACKERS, DATES, SPONSOR, Evidence
-from legisdb.forecast.members import places, turned, with_majority
+from legisdb.forecast.members import turned, with_majority
 from legisdb.forecast.model import Forecaster, cosines
 from legisdb.forecast.similarity import WORDING, wording_likeness
 from legisdb.forecast.tally import tally
-from legisdb.ideal.record import numbered
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, Roster
 

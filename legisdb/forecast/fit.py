@@ -14,23 +14,23 @@ import pyarrow as pa
 from scipy import linalg, optimize, sparse, special
 
 from legisdb import threads
+from legisdb.arrays import places
 from legisdb.catalog import Fit
 from legisdb.forecast import evidence, outcomes, precedents, similarity
 from legisdb.forecast.attendance import attendance
 from legisdb.forecast.forest import plant
-from legisdb.forecast.members import Members, places, position, turned, with_majority
+from legisdb.forecast.members import Members, position, turned, with_majority
 from legisdb.forecast.network import train
 from legisdb.forecast.regress import choose_basis, regress
 from legisdb.forecast.topics import topics_of
 from legisdb.forecast.wording import Field, left_out
 from legisdb.ideal.posterior import Ballots, Prior, Side, update
 from legisdb.ideal.record import Record
-from legisdb.ideal.solve import Settings
 from legisdb.kernels import Array
+from legisdb.matrices import gram
+from legisdb.voting.counted import Counted
 from legisdb.voting.parameters import parameter_rows
 from legisdb.voting.positions import fit_positions, scale_fit
-from legisdb.voting.regression import ROLLCALL_SD
-from legisdb.voting.ridge import gram
 
 _PENALTY = {"joint": 1.0, "leanings": 1.5}  # and 0.5 for a single field
 _SLOPE_SD, _LEVEL_SD = 1.5, 4.0  # the prior of an outcome
@@ -47,7 +47,7 @@ class Lessons:
     record: Record
     facts: pa.Table
     bills: Array
-    fields: dict[str, tuple[Field, sparse.csr_array]]
+    fields: dict[str, Counted]
     context: dict[str, Array]
     options: Mapping[str, Any]
     anchors: pa.Table | None
@@ -109,9 +109,11 @@ def fit(lessons: Lessons) -> Fit:
 def _evidence(lessons: Lessons, members: Members) -> tuple[evidence.Evidence, dict[str, pa.Table]]:
     """The precedents as numbers, an unknown fact being the usual one, and the tables of words."""
     facts, options = lessons.facts, lessons.options
-    fields = {name: field for name, (field, _) in lessons.fields.items()}
-    counts = {name: field.weightiest(raw) for name, (field, raw) in lessons.fields.items()}
-    words = {name: fields[name].vectors(counts[name]).astype(np.float32) for name in fields}
+    fields, counts, words = {}, {}, {}
+    for name, raw in lessons.fields.items():
+        field = fields[name] = Field(name, raw.terms.cast(pa.string()), raw.idf)
+        counts[name] = field.weightiest(raw.counts)[raw.row]
+        words[name] = field.vectors(counts[name])
     chambers = np.unique(evidence.labels(facts["chamber"]))
     known = evidence.gather(facts, words, lessons.context, members, chambers, options)
     for values in known.context.values():
@@ -126,7 +128,10 @@ def _regressions(
 ) -> tuple[dict[str, Array], dict[str, Array], Array]:
     """Each regression's guesses and weights, and how like the basis's other bills each row is."""
     among, centre = None if len(basis) == len(known) else basis, wanted.mean(axis=0)
-    grams = threads.each(lambda vectors: gram(vectors, among), known.words.values())
+    grams = threads.each(
+        lambda vectors: gram(vectors) if among is None else (vectors @ vectors[among].T).toarray(),
+        known.words.values(),
+    )
     cosines, guesses, weights = dict(zip(known.words, grams, strict=True)), {}, {}
     kernels = dict(similarity.kernels(known, known.take(basis), cosines))
 
@@ -161,8 +166,7 @@ def _spaced(n: int, most: int) -> Array:
 def _scale(lessons: Lessons, targets: Array) -> tuple[Fit, Array]:
     """The members' tables, from every vote, and each target's absence."""
     record, options, ballots = lessons.record, lessons.options, Ballots(lessons.record.votes)
-    settings = Settings(rollcall_sd=options["rollcall_sd"] or ROLLCALL_SD, tolerance=1e-3)
-    scale = fit_positions(record, ballots, options, lessons.anchors, settings)
+    scale = fit_positions(record, ballots, options, lessons.anchors)
     result, (rates, absence) = scale_fit(record, ballots, scale), attendance(record, targets)
     members = record.members.select(["legislator_id", "party"])
     result.tables["forecast_members"] = members.append_column("attendance", [rates])

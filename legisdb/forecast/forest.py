@@ -13,7 +13,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from legisdb import threads
-from legisdb.forecast.members import places
+from legisdb.arrays import places
 from legisdb.kernels import Array
 from legisdb.kernels.forest import grow
 from legisdb.voting.methods import Stored

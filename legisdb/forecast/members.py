@@ -4,19 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from legisdb.arrays import places
 from legisdb.ideal.scale import stored_members
 from legisdb.kernels import Array
 from legisdb.voting.methods import Stored
 from legisdb.voting.positions import Positions
-
-
-def places(values: pa.Array | pa.ChunkedArray, among: pa.Array | pa.ChunkedArray) -> Array:
-    """The index of each value in `among`, or -1. NULL is never found."""
-    among = among.combine_chunks() if isinstance(among, pa.ChunkedArray) else among
-    found = pc.index_in(values.cast(among.type), among, skip_nulls=True)
-    return found.fill_null(-1).to_numpy()
 
 
 class Members:

@@ -11,15 +11,17 @@ import pyarrow as pa
 from scipy import sparse, special
 
 from legisdb import threads
+from legisdb.arrays import places
 from legisdb.forecast import evidence, outcomes, similarity
 from legisdb.forecast.evidence import BACKERS, SPONSOR, Evidence
 from legisdb.forecast.forest import Forest
-from legisdb.forecast.members import Members, places
+from legisdb.forecast.members import Members
 from legisdb.forecast.network import Networks
 from legisdb.forecast.precedents import Precedents
 from legisdb.forecast.wording import left_out, only_titled
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, Roster
+from legisdb.voting.counted import WORDLESS
 from legisdb.voting.methods import Prediction, Stored
 from legisdb.voting.parameters import parameter
 
@@ -84,8 +86,7 @@ class Forecaster:
         wordless = sum(np.diff(words[field].indptr) for field in similarity.WORDING) == 0
         trained = places(facts["rollcall_id"], self.past.ids) >= 0
         remarks = {
-            "no known term in the text: the forecast does not use it": wordless
-            & (not {"text", "title"} <= left_out(self.options)),
+            WORDLESS: wordless & (not {"text", "title"} <= left_out(self.options)),
             "no text: the title stands in for it": only_titled(cases) & ~wordless,
             "no sponsor: taken to be like those of similar bills": unknown,
             "no sponsor: compared with other bills that have none": unsponsored & ~unknown,

@@ -14,6 +14,7 @@ from scipy import special
 
 from legisdb import threads
 from legisdb.kernels import Array
+from legisdb.voting.inner import inner_folds
 from legisdb.voting.parameters import parameter
 
 _NETWORKS, _HIDDEN = 5, 24
@@ -67,10 +68,7 @@ def train(
     output[:, -1] = special.logit(0.98 * bands.mean(axis=0) + 0.01)
     spread = np.where(values.std(axis=1) > 1e-6, values.std(axis=1), 1.0)
     networks = Networks(values.mean(axis=1), spread, hidden.astype("f4"), output.astype("f4"))
-    inputs, unseen_by = (
-        networks.inputs(features),
-        rng.permutation(bills.max() + 1)[bills] % _NETWORKS,
-    )
+    inputs, unseen_by = networks.inputs(features), inner_folds(bills, _NETWORKS, seed)
     # Noise on the inputs is the main guard against overfitting. Windows on one pool of it are
     # far cheaper than fresh draws.
     noise = rng.normal(0, _NOISE, (len(inputs) + _STEPS, inputs.shape[1])).astype("f4")

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb.arrays import places
 from legisdb.forecast.evidence import Evidence, labels
-from legisdb.forecast.members import places
 from legisdb.forecast.wording import FIELDS, Field
 from legisdb.kernels import Array
 from legisdb.voting.methods import Stored

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from legisdb.kernels import Array
-from legisdb.voting.ridge import rows_by_bill
+from legisdb.voting.inner import rows_by_bill
 
 _EXACT_UP_TO, _BASIS = 2500, 2000  # roll calls
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,14 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb import matrices, threads
 from legisdb.errors import FitError
 from legisdb.job import Job
 from legisdb.kernels import Array
-from legisdb.text.vocabulary import Rules, rules_for
-from legisdb.voting.cases import Cases, Texts
-from legisdb.voting.regression import PRESET, inverse_frequency, weigh
+from legisdb.kernels.weighting import weightiest
+from legisdb.text.texts import Texts
+from legisdb.text.vocabulary import Rules, rules_for, word_rules
+from legisdb.voting.cases import Cases
+from legisdb.voting.counted import PRESET, Counted, weigh
 
-_OPENING, _STAND_IN_TITLE = 1500, 200  # characters
+_STAND_IN_TITLE = 200  # characters
 # Only a field's weightiest terms are kept, which bounds the size of a stored model.
 _KEPT = {"text": 400, "opening": 150, "title": 100, "question": 40}
 FIELDS = tuple(_KEPT)
@@ -38,13 +42,12 @@ class Field:
 
     def weightiest(self, counts: sparse.csr_array) -> sparse.csr_array:
         """`counts` without each row's lighter terms. Ties go to the earlier term."""
-        counts = counts.sorted_indices()
-        weights, kept = self.vectors(counts).data, _KEPT[self.name]
-        for row in np.flatnonzero(np.diff(counts.indptr) > kept):
-            cells = slice(*counts.indptr[row : row + 2])
-            counts.data[cells][np.argsort(-weights[cells], kind="stable")[kept:]] = 0
-        counts.eliminate_zeros()
-        return counts
+        kept = _KEPT[self.name]
+        ends = np.append(0, np.cumsum(np.minimum(np.diff(counts.indptr), kept))).astype(np.int32)
+        out = ends, np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int32)
+        arguments = matrices.arrays(counts), self.idf.copy(), out
+        threads.in_ranges(weightiest, counts.shape[0], *arguments, pieces=4)
+        return sparse.csr_array(out[::-1], counts.shape)
 
     def read(self, cases: Cases, options: Mapping[str, Any]) -> sparse.csr_array:
         """Cases by terms, each row of length 1 or empty."""
@@ -56,29 +59,21 @@ class Field:
 
 def rules(field: str, options: Mapping[str, Any]) -> Rules:
     """The user's vocabulary options govern the text; the short fields share only its tokens."""
-    given = rules_for(options, PRESET)
+    # Phrases from the whole text predict no better than its words, and take ten times the room.
+    given = word_rules(options, PRESET)
     if field != "text":
         shared = {name: given[name] for name in ("language", "lemmatize", "stop_words")}
         return rules_for(shared | {"min_docs": 2, "numbers": field != "question"}, PRESET)
-    # Phrases from the whole text predict no better than its words, and take ten times the room.
-    asked = any(options.get(name) for name in ("preset", "max_n", "bigrams", "trigrams"))
-    return given if asked else given | {"max_n": 1}
+    return given
 
 
-def learn(
-    job: Job, cases: Cases, name: str, options: Mapping[str, Any]
-) -> tuple[Field, sparse.csr_array]:
+def learn(job: Job, cases: Cases, name: str, options: Mapping[str, Any]) -> Counted:
     """A field's vocabulary in these cases, which may be empty, and their counts."""
-    terms, counts = pa.array([], pa.string()), sparse.csr_array((len(cases), 0), dtype=np.int32)
     if _LEFT_OUT_WITH[name] not in left_out(options):
-        texts = _as_text(cases, name)
-        try:
-            terms = texts.learn_terms(job, rules(name, options))["term"].combine_chunks()
-        except FitError:
-            pass
-        else:
-            counts = texts.counts(terms, rules(name, options))
-    return Field(name, terms.cast(pa.string()), inverse_frequency(counts)), counts
+        with suppress(FitError):
+            return _as_text(cases, name).learn(job, rules(name, options))
+    nothing = sparse.csr_array((1, 0), dtype=np.int32)
+    return Counted(pa.array([], pa.string()), nothing, np.zeros(len(cases), np.int64))
 
 
 def left_out(options: Mapping[str, Any]) -> set[str]:
@@ -87,17 +82,14 @@ def left_out(options: Mapping[str, Any]) -> set[str]:
 
 def titles(cases: Cases) -> pa.ChunkedArray:
     """Each case's title; the start of its text stands in for a missing one."""
-    return pc.coalesce(cases.facts["title"], _start(cases, _STAND_IN_TITLE).take(cases.text_of))
+    start = pc.utf8_slice_codeunits(cases.texts.openings, 0, _STAND_IN_TITLE).cast(pa.string())
+    return pc.coalesce(cases.facts["title"], start.take(cases.text_of))
 
 
 def only_titled(cases: Cases) -> Array:
     """Whether each case has its title for a text."""
-    opening = _start(cases, _OPENING).take(cases.text_of)
+    opening = cases.texts.openings.take(cases.text_of)
     return pc.equal(opening, cases.facts["title"]).fill_null(False).to_numpy()
-
-
-def _start(cases: Cases, size: int) -> pa.ChunkedArray:
-    return pc.utf8_slice_codeunits(cases.texts.texts, 0, size).cast(pa.string())
 
 
 def _as_text(cases: Cases, field: str) -> Cases:
@@ -105,6 +97,6 @@ def _as_text(cases: Cases, field: str) -> Cases:
     if field == "text":
         return cases
     if field == "opening":
-        return replace(cases, texts=Texts(_start(cases, _OPENING)))
+        return replace(cases, texts=Texts(cases.texts.openings))
     texts = titles(cases) if field == "title" else cases.facts[field]
     return replace(cases, texts=Texts(texts), text_of=np.arange(len(cases)))

@@ -13,7 +13,7 @@ from legisdb.ideal.posterior import Prior, Side
 from legisdb.ideal.solve import inverse_root
 from legisdb.kernels import Array
 
-_REPUBLICAN = {"r", "rep", "republican", "republicans", "republican party", "gop", "200"}
+REPUBLICAN = ("r", "rep", "republican", "republicans", "republican party", "gop", "200")
 _ANCHOR_SD = 1e-3
 
 
@@ -50,7 +50,7 @@ def find(members: pa.Table, who: str, option: str, parties: bool = False) -> Arr
 
 def _default_sign(x: Array, members: pa.Table) -> tuple[float, str]:
     parties = _lower(members, "party")
-    republican = np.isin(parties, list(_REPUBLICAN))
+    republican = np.isin(parties, REPUBLICAN)
     if republican.any() and not republican.all():
         return x[republican].mean() - x.mean(), "Republicans are positive"
     names, sizes = np.unique(parties[parties != ""], return_counts=True)

@@ -11,6 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from legisdb import catalog, scope, sql
+from legisdb.arrays import numbered
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.kernels import Array, layout
@@ -107,11 +108,6 @@ def read_record(job: Job, options: Mapping[str, Any], need_votes: bool = True) -
     record = Record(rollcalls, members.filter(present), votes)
     _refuse_repeats(record, options.get("votes") or "votes")
     return record
-
-
-def numbered(ids: pa.Table) -> pa.Table:
-    """`ids` with a column place that counts its rows from 0."""
-    return ids.append_column("place", pa.array(np.arange(len(ids), dtype=np.int32)))
 
 
 def _check_given(job: Job, name: str) -> None:

@@ -1,45 +1,56 @@
-"""Coordinate descent for the lasso, on sparse columns that are centred without being filled in."""
+"""Coordinate descent for the lasso, on sparse columns that are centred without being filled in.
+
+`columns` has a row for each term, and `uses` weighs each text.
+"""
 
 import numpy as np
 
 from legisdb.kernels import Array, kernel
+from legisdb.kernels.sparse import Rows
 
-u64 = np.uint64
+u32, u64 = np.uint32, np.uint64
+
+
+@kernel
+def moments(start: int, stop: int, columns: Rows, uses: Array, out: Array) -> None:
+    """Each term's mean, and its sum of squares about that, which is 0 if it never varies."""
+    (ends, rows, values), n = columns, uses.sum()
+    for j in range(start, stop):
+        total = square = 0.0
+        for at in range(u64(ends[j]), u64(ends[j + 1])):
+            total += uses[u32(rows[at])] * values[at]
+            square += uses[u32(rows[at])] * values[at] * values[at]
+        spread = square - total * total / n
+        out[j, 0], out[j, 1] = total / n, spread if spread > 1e-10 * square else 0.0
 
 
 @kernel
 def descend(
-    columns: tuple[Array, Array, Array],
-    means: Array,
-    squares: Array,
+    columns: Rows,
+    uses: Array,
+    spreads: Array,
     chosen: Array,
     penalty: float,
-    tolerance: float,
-    sweeps: int,
     weights: Array,
     residual: Array,
-) -> bool:
-    """Lower `|residual - its mean|^2 / 2 + penalty * |weights|_1` over the `chosen` columns.
+) -> float:
+    """One sweep over the `chosen` terms, to lower `|residual - its mean|^2 / 2 + penalty |w|_1`.
 
-    `columns` is (indptr, indices, data); `squares` has each one's sum of squares about its mean.
-    `weights` and `residual` change in place. True once no step moves the fit by `tolerance`,
-    as a sum of squares.
+    `spreads` is from `moments`. `weights`, one for each of `chosen`, and `residual` change in
+    place. Returns the largest move of the fit, as a sum of squares.
     """
-    ends, rows, values = columns
-    total = residual.sum()
-    for _ in range(sweeps):
-        largest = 0.0
-        for j in chosen:
-            slope = weights[j] * squares[j] - means[j] * total
+    (ends, rows, values), n = columns, uses.sum()
+    total, largest = (uses * residual).sum(), 0.0
+    for k, j in enumerate(chosen):
+        mean, square = spreads[j]
+        slope = weights[k] * square - mean * total
+        for at in range(u64(ends[j]), u64(ends[j + 1])):
+            slope += values[at] * uses[u32(rows[at])] * residual[u32(rows[at])]
+        step = np.sign(slope) * max(abs(slope) - penalty, 0.0) / square - weights[k]
+        if step:
             for at in range(u64(ends[j]), u64(ends[j + 1])):
-                slope += values[at] * residual[u64(rows[at])]
-            step = np.sign(slope) * max(abs(slope) - penalty, 0.0) / squares[j] - weights[j]
-            if step:
-                for at in range(u64(ends[j]), u64(ends[j + 1])):
-                    residual[u64(rows[at])] -= step * values[at]
-                weights[j] += step
-                total -= step * means[j] * len(residual)
-                largest = max(largest, step * step * squares[j])
-        if largest <= tolerance:
-            return True
-    return False
+                residual[u32(rows[at])] -= step * values[at]
+            weights[k] += step
+            total -= step * mean * n
+            largest = max(largest, step * step * square)
+    return largest

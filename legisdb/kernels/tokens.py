@@ -87,20 +87,27 @@ def cut(text: Array, offsets: Array, capacity: int) -> tuple[Array, Array, Array
 
 
 @kernel
-def size(ids: Array, word_starts: Array) -> int:
-    """The number of tokens that `expand` writes."""
-    total = 0
-    for chunk in ids:
-        total += 1 if chunk == BREAK else word_starts[chunk + 1] - word_starts[chunk]
-    return total
+def sizes(ids: Array, starts: Array, word_starts: Array) -> Array:
+    """For each text, the number of tokens that `expand` writes."""
+    totals = np.zeros(len(starts) - 1, np.int64)
+    for doc in range(len(totals)):
+        total = 0
+        for chunk in ids[starts[doc] : starts[doc + 1]]:
+            total += 1 if chunk == BREAK else word_starts[chunk + 1] - word_starts[chunk]
+        totals[doc] = total
+    return totals
 
 
 @kernel
-def expand(ids: Array, starts: Array, word_starts: Array, words: Array, out: Array) -> Array:
-    """Write `words[word_starts[c]:word_starts[c + 1]]` for each chunk c. Returns texts' ends."""
-    ends = np.zeros(len(starts) - 1, np.int64)
-    n = 0
-    for doc in range(len(ends)):
+def expand(
+    ids: Array, starts: Array, word_starts: Array, words: Array, places: Array, out: Array
+) -> None:
+    """Write `words[word_starts[c]:word_starts[c + 1]]` for each chunk c.
+
+    A text's tokens go in `out` from its entry in `places`, unless that is negative.
+    """
+    for doc in np.flatnonzero(places >= 0):
+        n = places[doc]
         for chunk in ids[starts[doc] : starts[doc + 1]]:
             if chunk == BREAK:
                 out[n] = BREAK
@@ -109,5 +116,3 @@ def expand(ids: Array, starts: Array, word_starts: Array, words: Array, out: Arr
             for k in range(word_starts[chunk], word_starts[chunk + 1]):
                 out[n] = words[k]
                 n += 1
-        ends[doc] = n
-    return ends

@@ -16,10 +16,10 @@ import numpy as np
 
 from legisdb.kernels import Array, inline, kernel
 from legisdb.kernels.ideal import decay
+from legisdb.kernels.sparse import Rows
 
 f32 = np.float32
 u64 = np.uint64
-Counts = tuple[Array, Array, Array]  # indptr, indices and float32 values, of texts by terms
 Text = tuple[Array, Array, Array, float]  # its terms, their counts, y and R
 Model = tuple[Array, float, Array]  # beta, alpha and eta
 Sums = tuple[Array, Array, Array]  # the text's tokens by topic; `expected`; `spread`
@@ -202,7 +202,7 @@ def _by_token(text: Text, model: Model, rounds: int, tolerance: float, out: Sums
 def update_texts(
     start: int,
     stop: int,
-    counts: Counts,
+    counts: Rows,
     beta: Array,
     alpha: float,
     supervision: tuple[Array, Array, Array],
@@ -214,7 +214,8 @@ def update_texts(
 ) -> float:
     """Up to `rounds` updates of each text's row of `totals`, its tokens by topic, in place.
 
-    `beta` is (terms, topics). `supervision` is (coefficients transposed, each text's y, its R).
+    `counts` is texts by terms, in float32, and `beta` is (terms, topics). `supervision` is
+    (coefficients transposed, each text's y, its R).
     Unless it is empty, `expected` (terms, topics) gains the tokens assigned, `spread` gains
     R Cov[zbar], and the result is these texts' part of LDA's bound.
     """

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb import matrices
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.kernels import Array
@@ -37,14 +38,14 @@ class Counts:
 
 
 def count(
-    corpus: Corpus, doc_ids: pa.ChunkedArray, terms: pa.ChunkedArray, rules: vocabulary.Rules
+    corpus: Corpus, doc_ids: pa.Array, terms: pa.ChunkedArray, rules: vocabulary.Rules
 ) -> Counts:
     """Count `terms`, and in the same units the words that are not among them."""
     known = terms.combine_chunks().cast(corpus.words.type)
     others = corpus.words.filter(pc.invert(pc.is_in(corpus.words, known)))
     counts = vocabulary.count(corpus, pa.concat_arrays([known, others]), rules)
-    unknown = counts @ (np.arange(counts.shape[1]) >= len(known)).astype(counts.dtype)
-    return Counts(doc_ids.combine_chunks(), known, counts[:, : len(known)], unknown)
+    unknown = matrices.times(counts, np.arange(counts.shape[1]) >= len(known)).astype(counts.dtype)
+    return Counts(doc_ids, known, counts[:, : len(known)] if len(others) else counts, unknown)
 
 
 def run(job: Job, query: str, source: str = "refs", /, **parameters: Any) -> pa.Table:

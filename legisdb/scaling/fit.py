@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,9 +11,9 @@ from typing import Any
 import duckdb
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from legisdb import catalog, fitting, scope
+from legisdb.arrays import places
 from legisdb.catalog import Fit
 from legisdb.errors import InputError
 from legisdb.job import Job
@@ -62,20 +61,21 @@ def settled(options: Options) -> dict[str, Any]:
 def fit(job: Job, inputs: Inputs, options: Options) -> Fit:
     """A model's tables, with the scores of all the texts. `options` must be `settled`."""
     method = METHODS[options["method"]]
-    doc_ids = inputs.texts["doc_id"]
-    corpus = vocabulary.tokenise(inputs.texts["text"], options)
-    teaching = corpus
+    doc_ids, texts = inputs.documents.doc_ids, inputs.documents.texts
+    digests = pa.array(map(texts.md5, _places(inputs)), pa.string())
+    inputs = replace(inputs, references=inputs.references.append_column("text_md5", digests))
+    corpus = teaching = texts.corpus(options)
     if method.supervised:
         _need_references(inputs)
         # Terms come from the references, so that no text's score depends on the other virgin texts.
         if not (options["whole_vocabulary"] and options["smooth"]):
             teaching = corpus.take(np.unique(_places(inputs)))
-    counts = count(corpus, doc_ids, vocabulary.select(job, teaching, options)["term"], options)
-    counts.register(job)
+    counts = count(corpus, doc_ids, vocabulary.learn(job, teaching, options)[0]["term"], options)
+    if method.supervised:  # the others' arithmetic is not in SQL
+        counts.register(job)
     if options["from_ideal_points"] or options["from_discrimination"]:
         inputs = _without_empty(inputs, counts.known.sum(axis=1)[_places(inputs)] == 0)
-    digests = text_digests(inputs.texts["text"], _places(inputs))
-    references = inputs.references.append_column("text_md5", digests)
+    references = inputs.references
     register(job, {"scaling_references": references})
     fitted = method.learn(job, counts, inputs, options)
     register(job, fitted.tables)
@@ -101,8 +101,7 @@ def _need_references(inputs: Inputs) -> None:
 
 def _places(inputs: Inputs) -> np.ndarray:
     """Each reference's row among the texts."""
-    among = inputs.texts["doc_id"].combine_chunks()
-    return pc.index_in(inputs.references["doc_id"], among).to_numpy()
+    return places(inputs.references["doc_id"], inputs.documents.doc_ids)
 
 
 def _without_empty(inputs: Inputs, empty: np.ndarray) -> Inputs:
@@ -111,34 +110,24 @@ def _without_empty(inputs: Inputs, empty: np.ndarray) -> Inputs:
     return replace(inputs, references=inputs.references.filter(~empty), dropped=dropped)
 
 
-def text_digests(texts: pa.ChunkedArray, rows: np.ndarray) -> pa.Array:
-    """The MD5 of the text in each of `rows`, a NULL one being empty."""
-    encoded = texts.cast(pa.large_binary())
-    chosen = (encoded[row].as_buffer() or b"" for row in rows)
-    digests = [hashlib.md5(text, usedforsecurity=False).hexdigest() for text in chosen]
-    return pa.array(digests, pa.string())
-
-
-def _digest(inputs: Inputs) -> str:
-    return catalog.digest(inputs.texts, inputs.references)
+def _digest(inputs: Inputs, kept: np.ndarray | slice = slice(None)) -> str:
+    """Of the references and the `kept` texts."""
+    documents = inputs.documents
+    ids = pa.table({"doc_id": documents.doc_ids.take(np.arange(len(documents))[kept])})
+    return catalog.digest(ids, documents.texts.digests[kept], inputs.references)
 
 
 def fingerprint(job: Job, options: Options) -> str:
     """A digest of a stored model's input as it is now."""
     ((model,),) = job.rows("scaling/inputs:model", options=json.dumps(options))
-    if "documents" in job.given:
-        columns = {"doc_id": "VARCHAR", "text": "VARCHAR"}
-        job.give("documents", options["documents"], job.given["documents"], columns)
     for name in ("refs", "labels"):
         if options[name] is not None:
             job.give(name, options[name], _references_now(job, options[name], model), {})
     inputs = read(job, options)
     if METHODS[options["method"]].supervised:
         # Texts that arrive later are there to be scored; they change nothing that was learned.
-        fitted = job.table("scaling/inputs:fitted", name=model)["doc_id"].combine_chunks()
-        inputs = replace(
-            inputs, texts=inputs.texts.filter(pc.is_in(inputs.texts["doc_id"], fitted))
-        )
+        fitted = job.table("scaling/inputs:fitted", name=model)["doc_id"]
+        return _digest(inputs, places(inputs.documents.doc_ids, fitted) >= 0)
     return _digest(inputs)
 
 

@@ -6,22 +6,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from legisdb import catalog, scope
 from legisdb.errors import InputError, suggest
 from legisdb.job import Job
+from legisdb.text.documents import Documents, in_scope
 
 SOURCES = ("refs", "labels", "from_ideal_points", "from_discrimination")
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """`texts` is (doc_id, text) and `references` (doc_id, score, class), both in doc_id order."""
+    """`references` is (doc_id, score, class), in doc_id order."""
 
-    texts: pa.Table
+    documents: Documents
     references: pa.Table
     source: str  # what the user calls the references
     dropped: pa.Table
@@ -29,49 +29,18 @@ class Inputs:
 
 def read(job: Job, options: Mapping[str, Any]) -> Inputs:
     """The texts in scope, and the references among them."""
-    within = scope.resolve(job, options)
-    texts = in_scope(job, within)
-    if not len(texts):
-        raise InputError(
-            f"{options['documents'] or 'The table documents'} has no text{scope.phrase(within)}. "
-            "Import some, or name a table of (doc_id, text) with documents :=."
-        )
-    check_ids(texts, options["documents"] or "documents")
+    documents = in_scope(job, options)
     source, references = _references(job, options)
-    among = pc.is_in(references["doc_id"], texts["doc_id"])
+    among = pc.is_in(references["doc_id"], documents.doc_ids)
     outside = references.filter(pc.invert(among))["doc_id"].unique()
     if options["from_ideal_points"] or options["from_discrimination"]:
         outside = outside[:0]  # a fitted model knows many texts that the user did not ask for
     elif len(outside):
         _refuse_unknown(job, outside, source)
-    dropped = dropped_texts(outside, f"a reference that is not{scope.phrase(within)}")
-    return Inputs(texts, references.filter(among), source, dropped)
-
-
-def in_scope(job: Job, within: Mapping[str, str | None]) -> pa.Table:
-    """(doc_id, text), in doc_id order."""
-    documents = job.source("documents")
-    if any(within.values()):
-        texts = job.table("vocabulary:documents", {"documents": documents}, **within)
-    elif "documents" in job.given:
-        texts = job.given["documents"]
-    else:
-        texts = job.table("scaling/inputs:documents")
-    texts = texts.select(["doc_id", "text"])
-    # Many texts can hold more than the 2 GB that one plain Arrow string column does.
-    large = pa.schema({"doc_id": pa.string(), "text": pa.large_string()})
-    order = pc.sort_indices(texts["doc_id"]).to_numpy()
-    return texts.cast(large) if np.all(order[1:] > order[:-1]) else texts.cast(large).take(order)
-
-
-def check_ids(texts: pa.Table, label: object) -> None:
-    """Refuse texts that their ids do not tell apart."""
-    if texts["doc_id"].null_count:
-        raise InputError(f"{label} has a text with no doc_id. Give each text its own.")
-    seen = texts["doc_id"].value_counts()
-    if len(seen) < len(texts):
-        repeated = seen.filter(pc.greater(seen.field("counts"), 1)).field("values")[0]
-        raise InputError(f"{label} has the doc_id '{repeated}' twice. Give each text its own.")
+    dropped = dropped_texts(
+        outside, f"a reference that is not{scope.phrase(scope.resolve(job, options))}"
+    )
+    return Inputs(documents, references.filter(among), source, dropped)
 
 
 def dropped_texts(doc_ids: pa.Array | pa.ChunkedArray, reason: str) -> pa.Table:

@@ -8,12 +8,13 @@ constraint amounts to a penalty of `var(theta) * sum(beta^2) / 18`, and each rou
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from legisdb import progress, threads
+from legisdb import matrices, progress, threads
 from legisdb.errors import FitError
 from legisdb.kernels import Array
 from legisdb.kernels.wordfish import condense, solve_slopes, tabulate
@@ -49,8 +50,13 @@ class _Round:
     following: Array
 
 
+def totals(counts: sparse.csr_array, x: Array) -> Array:
+    """For each row: the sum of its counts, and of its counts times their columns' `x`."""
+    return matrices.times(counts, np.column_stack([np.ones(len(x)), x]))
+
+
 def slopes(
-    counts: sparse.sparray,
+    sums: Array,
     x: Array,
     intercepts: Array,
     precision: float | Array,
@@ -60,13 +66,12 @@ def slopes(
 ) -> Array:
     """(slope, intercept, information) for each row, given its columns' slopes and intercepts.
 
-    `bound` is a guess at the largest slope. It affects speed only. With `shared`, many rows may
-    read their sums from one table, so a row's last digits can depend on how many there are.
+    `sums` is from `totals`. `bound` is a guess at the largest slope, and affects speed only. With
+    `shared`, many rows may read from one table, so a row's last digits can depend on their number.
     """
     solved = np.zeros((len(start), 3))
     solved[:, 0] = start
-    totals = counts @ np.ones(len(x))
-    data = np.column_stack([totals, counts @ x, np.broadcast_to(precision, len(start))])
+    data = np.column_stack([sums, np.broadcast_to(precision, len(start))])
     exact = x.copy(), intercepts.copy(), np.ones(len(x))
     points = condense(*exact[:2], bound)
     knots = int(2 * bound * np.ptp(x) / _KNOT_SPACING) + 2
@@ -84,17 +89,17 @@ def slopes(
 
 def estimate(counts: sparse.csr_array, max_iterations: int) -> Estimate:
     """Fit texts by words, where no row or column is empty."""
-    counts = counts.astype(np.float64)
-    alpha = np.log(counts.sum(axis=1))
-    state = _standardised(_first_axis(counts), alpha)
-    best = _round(counts, state, np.zeros(counts.shape[1]))
+    by_word, lengths = matrices.transposed(counts), matrices.times(counts, np.ones(counts.shape[1]))
+    state = _standardised(_first_axis(by_word, lengths), np.log(lengths))
+    advance = partial(_round, by_word, lengths)
+    best = advance(state, np.zeros(counts.shape[1]))
     recent, trace = [best], [best.objective]
     for _ in progress.track(range(max_iterations - 1), "Wordfish"):
         if _settled(best):
             break
-        trial = _round(counts, _extrapolate(recent), best.beta)
+        trial = advance(_extrapolate(recent), best.beta)
         if not trial.objective >= best.objective - 1e-12 * abs(best.objective):
-            trial, recent = _round(counts, best.following, best.beta), [best]
+            trial, recent = advance(best.following, best.beta), [best]
         best, recent = trial, [*recent[-_MEMORY:], trial]
         trace.append(best.objective)
     theta = best.state[: counts.shape[0]]
@@ -114,18 +119,20 @@ def _standardised(theta: Array, alpha: Array) -> Array:
     return np.concatenate([(theta - theta.mean()) / theta.std(ddof=1), alpha - alpha.mean()])
 
 
-def _round(counts: sparse.csr_array, state: Array, start: Array) -> _Round:
+def _round(by_word: sparse.csr_array, lengths: Array, state: Array, start: Array) -> _Round:
     theta, alpha = np.split(state, 2)
     bound = np.abs(start).max() + 4
-    beta, psi, _ = slopes(counts.T, theta, alpha, _BETA_PRECISION, start, bound, shared=True)
+    sums = totals(by_word, theta)
+    beta, psi, _ = slopes(sums, theta, alpha, _BETA_PRECISION, start, bound, shared=True)
     # Each word's rates add up to its count, so the likelihood's sum of rates is a constant.
-    fit = alpha * counts.sum(axis=1) + counts @ psi + theta * (counts @ beta)
-    objective = float(fit.sum() - _BETA_PRECISION * np.sum(beta * beta) / 2)
+    fit = alpha @ lengths + psi @ sums[:, 0] + beta @ sums[:, 1]
+    objective = float(fit - _BETA_PRECISION * np.sum(beta * beta) / 2)
     # The texts' intercepts can absorb any shift of beta, so the prior is free to centre it.
     centred = beta - beta.mean()
     shrinkage = _shrinkage(centred, len(theta))
     bound = np.abs(theta).max() + 1
-    theta, alpha, _ = slopes(counts, centred, psi, shrinkage, theta, bound, shared=True)
+    sums = np.column_stack([lengths, matrices.transposed_times(by_word, centred)])
+    theta, alpha, _ = slopes(sums, centred, psi, shrinkage, theta, bound, shared=True)
     return _Round(state, beta, psi, objective, _standardised(theta, alpha))
 
 
@@ -141,14 +148,14 @@ def _extrapolate(recent: list[_Round]) -> Array:
     return _standardised(*np.split(blend, 2))
 
 
-def _first_axis(counts: sparse.csr_array) -> Array:
+def _first_axis(by_word: sparse.csr_array, lengths: Array) -> Array:
     """The texts' places on the first axis of a correspondence analysis."""
-    root, by_word = np.sqrt(counts.sum(axis=1)), counts.sum(axis=0)
+    root, uses = np.sqrt(lengths), matrices.times(by_word, np.ones(len(lengths)))
     trivial = root / np.sqrt(np.sum(root * root))
 
     def apply(vector: Array) -> Array:
-        threads.check_interrupt()
-        spread = counts @ (counts.T @ (vector / root) / by_word) / root
+        through = matrices.times(by_word, vector / root) / uses
+        spread = matrices.transposed_times(by_word, through) / root
         # Adding the vector shifts each eigenvalue by 1, since ARPACK fails on a matrix of zeros.
         return spread - trivial * np.sum(trivial * vector) + vector
 

@@ -8,13 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from legisdb import catalog, sql
+from legisdb.arrays import places
 from legisdb.errors import FitError, InputError
 from legisdb.job import Job
 from legisdb.scaling.counts import Counts, count
-from legisdb.scaling.fit import METHODS, fit, settled, text_digests
-from legisdb.scaling.inputs import check_ids, in_scope, read
+from legisdb.scaling.fit import METHODS, fit, settled
+from legisdb.scaling.inputs import read
 from legisdb.scaling.method import Options, Tables, register
-from legisdb.text import vocabulary
+from legisdb.text.documents import Documents, in_scope
 
 
 def scale(job: Job, options: Options) -> pa.Table:
@@ -53,20 +54,20 @@ def _widened(scores: pa.Table) -> pa.Table:
 
 
 def _load(job: Job, name: str, label: object, options: dict[str, Any]) -> tuple[Counts, Tables]:
-    texts = in_scope(job, {})
-    check_ids(texts, label)
+    documents = in_scope(job, {"documents": label}, need_texts=False)
     stored = METHODS[options["method"]].tables
     tables = {table: catalog.read(job, name, table) for table in stored}
-    register(job, tables | {"scaling_references": _references_among(job, name, texts)})
+    register(job, tables | {"scaling_references": _references_among(job, name, documents)})
     terms = pa.chunked_array([tables[stored[0]]["term"].drop_null().unique()])
-    counts = count(vocabulary.tokenise(texts["text"], options), texts["doc_id"], terms, options)
+    counts = count(documents.texts.corpus(options), documents.doc_ids, terms, options)
     counts.register(job)
     return counts, tables
 
 
-def _references_among(job: Job, name: str, texts: pa.Table) -> pa.Table:
+def _references_among(job: Job, name: str, documents: Documents) -> pa.Table:
     references = catalog.read(job, name, "scaling_references")
-    places = pc.index_in(references["doc_id"], texts["doc_id"].combine_chunks())
-    references = references.filter(places.is_valid())
-    digests = text_digests(texts["text"], places.drop_null().to_numpy())
+    rows = places(references["doc_id"], documents.doc_ids)
+    digests = pa.array(
+        [documents.texts.md5(row) if row >= 0 else None for row in rows], pa.string()
+    )
     return references.filter(pc.equal(references["text_md5"], digests))

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError, suggest
+from legisdb.ideal.identify import REPUBLICAN
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.scaling import poisson, wordscores
@@ -14,7 +15,6 @@ from legisdb.scaling.counts import Counts, run
 from legisdb.scaling.inputs import Inputs, dropped_texts
 from legisdb.scaling.method import Method, Options, Tables
 
-_REPUBLICANS = ["r", "rep", "republican"]
 # Fixed, so that a text's score does not depend on the texts scored with it.
 _USUAL_POSITIONS = 8.0
 
@@ -27,7 +27,9 @@ def _learn(job: Job, counts: Counts, inputs: Inputs, options: Options) -> Fit:
     doc_ids = counts.doc_ids.filter(used)
     lean, rule = _direction(job, doc_ids, inputs, options["positive"])
     with serial_blas():
-        found = poisson.estimate(counts.known[used], options["max_iterations"])
+        found = poisson.estimate(
+            counts.known if used.all() else counts.known[used], options["max_iterations"]
+        )
     beta = found.beta * (-1 if np.sum(lean * found.theta) < 0 else 1)
     constants = {
         "centre": float(np.average(beta, weights=np.exp(found.psi))),
@@ -68,7 +70,7 @@ def _direction(
         if len(np.unique(scores[given])) < 2:
             raise InputError(f"To orient Wordfish, {inputs.source} needs two different scores.")
         return np.where(given, scores - scores[given].mean(), 0), "rises with the reference scores"
-    republican = _authored(job, doc_ids, _REPUBLICANS)
+    republican = _authored(job, doc_ids, list(REPUBLICAN))
     if republican.any() and not republican.all():
         return republican, "Republicans are positive"
     return -1.0 * (np.arange(len(doc_ids)) == 0), f"the first text by id, {doc_ids[0]}, is negative"
@@ -82,8 +84,8 @@ def _authored(job: Job, doc_ids: pa.Array, wanted: list[str]) -> Array:
 def _score(job: Job, counts: Counts, tables: Tables, options: Options) -> pa.Table:
     beta, psi = (np.array(tables["scaling_terms"][column]) for column in ("score", "intercept"))
     (constants,) = tables["scaling_constants"].to_pylist()
-    lengths = counts.known.sum(axis=1)
-    used = lengths > 0
+    sums = poisson.totals(counts.known, beta)
+    lengths, used = sums[:, 0].astype(np.int64), sums[:, 0] > 0
     # The fit's own shrinkage gives its texts their fitted positions again, but would swamp a much
     # shorter text. For that it falls in proportion, though not below the standard normal prior's.
     shrinkage = constants["shrinkage"]
@@ -91,7 +93,7 @@ def _score(job: Job, counts: Counts, tables: Tables, options: Options) -> pa.Tab
     precision = np.maximum(precision, min(shrinkage, 1))
     solved = np.zeros((3, len(used)))
     solved[:, used] = poisson.slopes(
-        counts.known[used], beta, psi, precision, np.zeros(used.sum()), _USUAL_POSITIONS
+        sums[used], beta, psi, precision, np.zeros(used.sum()), _USUAL_POSITIONS
     )
     theta, alpha, information = solved
     positions = {

@@ -53,10 +53,10 @@ class Corpus:
         return Corpus(self.words, np.concatenate([self.tokens[:0], *pieces]), starts)
 
     @property
-    def lengths(self) -> Array:
-        """The number of words in each text."""
-        spans = pairwise(self.starts.tolist())
-        return np.array([np.count_nonzero(self.tokens[a:b] != BREAK) for a, b in spans], np.int64)
+    def n_words(self) -> int:
+        """Its tokens, less the breaks."""
+        parts = np.array_split(self.tokens, len(self.tokens) // _BLOCK_BYTES + 1)
+        return sum(int(np.count_nonzero(part != BREAK)) for part in parts)
 
 
 def blocks(offsets: Array, size: int) -> Iterator[tuple[int, int]]:
@@ -65,39 +65,43 @@ def blocks(offsets: Array, size: int) -> Iterator[tuple[int, int]]:
     return pairwise(np.unique([0, *cuts, len(offsets) - 1]).tolist())
 
 
-def tokenise(texts: pa.Array | pa.ChunkedArray, language: str | None, numbers: bool) -> Corpus:
-    """Lower-case words, lemmatised if `language` is given. A NULL text is an empty one."""
-    arrays = [texts] if isinstance(texts, pa.Array) else texts.chunks
-    pieces = [piece for array in arrays for piece in _pieces(array)]
-    if not pieces:
+def tokenise(texts: pa.ChunkedArray, rows: Array, language: str | None, numbers: bool) -> Corpus:
+    """These distinct `rows` of `texts` as lower-case words, lemmatised if `language` is given."""
+    if not len(rows):
         return Corpus(pa.array([], pa.large_string()), np.zeros(0, np.int32), np.zeros(1, np.int64))
-    chunked = threads.each(_cut, pieces)
-    distinct = pa.concat_arrays([chunks for _, _, chunks in chunked]).dictionary_encode()
+    ids, starts, chunks = map(list, zip(*threads.each(_cut, pieces(texts)), strict=True))
+    distinct = pa.concat_arrays(chunks).dictionary_encode()
     word_lists = pc.ascii_split_whitespace(_split(distinct.dictionary))
     words, numbered = _number(word_lists.flatten(), language, numbers)
-    by_chunk = pa.LargeListArray.from_arrays(word_lists.offsets, numbered).take(distinct.indices)
-    word_starts, word_ids = by_chunk.offsets.to_numpy(), by_chunk.values.to_numpy()
-    first = np.cumsum([0, *(len(chunks) for _, _, chunks in chunked)])
+    by_chunk = pa.LargeListArray.from_arrays(word_lists.offsets, numbered)
+    first_chunk = np.cumsum([0, *map(len, chunks)])
+    first_text = np.cumsum([0, *(len(own) - 1 for own in starts)])
 
-    sizes = [
-        tokens.size(ids, word_starts[at:]) for (ids, _, _), at in zip(chunked, first, strict=False)
-    ]
-    out, ends = np.empty(sum(sizes), np.int32), np.cumsum([0, *sizes])
+    def spelled(piece: int) -> pa.Array:
+        return by_chunk.take(distinct.indices[first_chunk[piece] : first_chunk[piece + 1]])
 
-    def renumber(block: int) -> Array:
-        ids, starts, chunks = chunked[block]
-        chunked[block] = ids[:0].copy(), starts, chunks  # frees the chunk ids as we go
-        own = word_starts[first[block] :], word_ids, out[ends[block] : ends[block + 1]]
-        return ends[block] + tokens.expand(ids, starts, *own)
+    def measure(piece: int) -> Array:
+        return tokens.sizes(ids[piece], starts[piece], spelled(piece).offsets.to_numpy())
 
-    return Corpus(words, out, np.concatenate([[0], *threads.each(renumber, range(len(chunked)))]))
+    sizes = np.concatenate(threads.each(measure, range(len(ids))))
+    ends, places = np.append(0, np.cumsum(sizes[rows])), np.full(len(sizes), -1)
+    out, places[rows] = np.empty(ends[-1], np.int32), ends[:-1]
+
+    def renumber(piece: int) -> None:
+        own, where = spelled(piece), places[first_text[piece] : first_text[piece + 1]]
+        spelling = own.offsets.to_numpy(), own.values.to_numpy()
+        tokens.expand(ids[piece], starts[piece], *spelling, where, out)
+        ids[piece] = None  # frees the chunk ids as we go
+
+    threads.each(renumber, range(len(ids)))
+    return Corpus(words, out, ends)
 
 
-def _pieces(texts: pa.Array) -> Iterator[tuple[Array, Array]]:
-    if len(texts):
-        texts = texts.cast(pa.large_string()).fill_null("")
-        _, offset_buffer, data = texts.buffers()
-        offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset :][: len(texts) + 1].copy()
+def pieces(texts: pa.ChunkedArray) -> Iterator[tuple[Array, Array]]:
+    """Large strings, none NULL, a few at a time: bytes, and where each text begins and ends."""
+    for array in filter(len, texts.chunks):
+        _, offset_buffer, data = array.buffers()
+        offsets = np.frombuffer(offset_buffer, np.int64)[array.offset :][: len(array) + 1].copy()
         text = np.frombuffer(data or b"", np.uint8)
         text.flags.writeable = False  # one type, so one compilation
         for start, stop in blocks(offsets, _BLOCK_BYTES):

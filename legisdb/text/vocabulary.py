@@ -1,4 +1,4 @@
-"""The one vocabulary pipeline: `tokenise` texts, `select` terms from some, `count` them in any."""
+"""The one vocabulary pipeline: `learn` terms from some texts, and `count` them in any."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb.arrays import distinct
 from legisdb.errors import FitError
 from legisdb.job import Job
 from legisdb.kernels import Array
-from legisdb.text import corpus as corpora
 from legisdb.text import phrases
 from legisdb.text.corpus import Corpus
+from legisdb.text.texts import Texts
 
 Rules = Mapping[str, Any]
 
@@ -75,36 +76,32 @@ def rules_for(options: Mapping[str, Any], default_preset: str) -> dict[str, Any]
     return rules | {name: options[name] for name in _ALL if options.get(name) is not None}
 
 
-def tokenise(texts: pa.Array | pa.ChunkedArray, rules: Rules) -> Corpus:
-    """`texts` as tokens, ready for any number of calls of `select` and `count`."""
-    language = rules["language"].lower() if rules["lemmatize"] else None
-    return corpora.tokenise(texts, language, rules["numbers"])
-
-
-def select(job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None) -> pa.Table:
-    """The vocabulary of `corpus`, as (term, n, n_docs, n_tokens) in term order.
-
-    Texts with the same value of `groups`, such as a bill's versions, count as one document.
-    """
-    return learn(job, corpus, rules, groups)[0]
+def word_rules(options: Mapping[str, Any], default_preset: str) -> dict[str, Any]:
+    """`rules_for`, but single words unless the user asks for a preset or for phrases."""
+    rules = rules_for(options, default_preset)
+    asked = any(options.get(name) for name in ("preset", "max_n", "bigrams", "trigrams"))
+    return rules if asked else rules | {"max_n": 1}
 
 
 def learn(
     job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None
 ) -> tuple[pa.Table, Callable[[], sparse.csr_array]]:
-    """`select`, and a function that gives `count` of the same texts without a second search."""
-    numbered = np.unique(np.arange(len(corpus)) if groups is None else groups, return_inverse=True)
-    order = np.argsort(numbered[1], kind="stable")
-    corpus, groups = corpus.take(order), numbered[1][order].astype(np.int32)
-    n_docs, n_tokens = len(numbered[0]), int(np.count_nonzero(corpus.tokens >= 0))
+    """The vocabulary, (term, n, n_docs, n_tokens) in term order, and a function that counts it.
+
+    Texts with the same value of `groups`, such as a bill's versions, count as one document.
+    """
+    firsts, groups = distinct(np.arange(len(corpus)) if groups is None else groups)
+    order = np.argsort(groups, kind="stable")
+    corpus, groups = corpus.take(order), groups[order].astype(np.int32)
+    n_docs, n_tokens = len(firsts), corpus.n_words
     min_count = max(rules["min_count"], math.ceil(rules["min_token_share"] * n_tokens - 1e-9))
     min_docs = max(rules["min_docs"], math.ceil(rules["min_doc_share"] * n_docs - 1e-9))
     floor = (max(min_count, rules["min_phrase_count"]), min_docs)
     found, trie = phrases.candidates(corpus, groups, rules["max_n"], floor)
     job.register("legisdb_candidates", found.filter(found["n_tokens"].to_numpy() > 0))
-    stop_words = tokenise(pa.array(rules["stop_words"], pa.string()), rules).words.to_pylist()
+    stop_words = Texts(pa.array(rules["stop_words"], pa.string())).corpus(rules).words.to_pylist()
     settings = {name: rules[name] for name in _SQL_RULES}
-    terms = job.table("vocabulary:select", total_docs=n_docs, stop_words=stop_words, **settings)
+    terms = job.table("vocabulary", total_docs=n_docs, stop_words=stop_words, **settings)
 
     def matches() -> phrases.Matches:
         node = pc.index_in(terms["term"], found["term"].combine_chunks())
@@ -121,7 +118,8 @@ def learn(
 
     def counts() -> sparse.csr_array:
         in_groups = matches().counts(False) if observed is None else observed
-        return _finish(in_groups[np.argsort(order)], rules)
+        moved = (np.diff(order) < 0).any()
+        return _finish(in_groups[np.argsort(order)] if moved else in_groups, rules)
 
     return terms, counts
 

@@ -7,8 +7,8 @@ from legisdb import catalog
 from legisdb.errors import InputError
 from legisdb.job import Job
 from legisdb.limits import require_memory
-from legisdb.scaling.inputs import check_ids
 from legisdb.text import vocabulary
+from legisdb.text.documents import in_scope
 from legisdb.topics.method import TopicModel
 from legisdb.voting import predict
 
@@ -21,18 +21,17 @@ def infer_topics(job: Job, name: str) -> pa.Table:
             f"{name!r} is a {catalog.describe(job, name)['method']} model, and has no topics. "
             "Fit one with method := 'iptm'."
         )
-    texts, size = job.given["documents"], len(predictor.topics.eta)
-    check_ids(texts, "documents")
+    texts, size = in_scope(job, {}, need_texts=False), len(predictor.topics.eta)
     require_memory(
         100 * len(texts) * size, f"Listing {size} topics of {len(texts):,} texts", "Give fewer."
     )
-    corpus = vocabulary.tokenise(texts["text"], predictor.rules)
+    corpus = texts.texts.corpus(predictor.rules)
     counts = vocabulary.count(corpus, predictor.topics.terms, predictor.rules)
     known = np.diff(counts.indptr) > 0
     row, topic = np.nonzero(known[:, None] | (np.arange(size) == 0))
     blank = ~known[row]
     columns = {
-        "doc_id": texts["doc_id"].take(row),
+        "doc_id": texts.doc_ids.take(row),
         "topic": pa.array(topic + 1, mask=blank),
         "share": pa.array(predictor.mixtures(counts)[row, topic], mask=blank),
         "note": pa.array([None, "no known term in the text"]).take(blank.astype(np.int8)),

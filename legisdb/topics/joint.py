@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
 
 from legisdb.errors import FitError
 from legisdb.ideal import identify
@@ -23,6 +22,7 @@ from legisdb.progress import track
 from legisdb.topics import start
 from legisdb.topics.coefficients import COEFFICIENT_SD, coefficients
 from legisdb.topics.words import Supervision, Words, shares
+from legisdb.voting.counted import Counted
 
 ROLLCALL_SD = 2.0
 _WIDE_ITERATIONS = 2  # those with an extra dimension
@@ -33,25 +33,14 @@ _ANNEALED = 0.1  # the log ratio of a variance to its target at which the fit ma
 
 @dataclass(frozen=True)
 class Data:
-    """Roll call j of `record` is on the text whose row of `counts` is `text_of[j]`."""
+    """The cases of `texts` are the roll calls of `record`."""
 
     record: Record
-    counts: sparse.csr_array
-    text_of: Array
+    texts: Counted
 
     @cached_property
     def ballots(self) -> Ballots:
         return Ballots(self.record.votes)
-
-    @cached_property
-    def n_rollcalls(self) -> Array:
-        """For each text."""
-        return np.bincount(self.text_of).astype(np.float64)
-
-    def by_text(self, values: Array) -> Array:
-        """The mean of each text's roll calls' rows."""
-        sums = [np.bincount(self.text_of, column) for column in values.T]
-        return np.column_stack(sums) / self.n_rollcalls[:, None]
 
 
 def anneal(variances: Array, targets: Array) -> Array:
@@ -62,7 +51,7 @@ def supervision(data: Data, eta: Array, responses: Array, variance: float) -> Su
     """The votes' pull on the words. Shares sum to 1, so centring changes only the rounding."""
     centre, sd = responses.mean(axis=0), np.sqrt(variance)
     slopes = np.ascontiguousarray((eta - centre).T / sd, np.float32)
-    return slopes, (data.by_text(responses) - centre) / sd, data.n_rollcalls
+    return slopes, (data.texts.means(responses) - centre) / sd, data.texts.uses
 
 
 class _Frame:
@@ -111,17 +100,17 @@ def _start(data: Data, options: Mapping[str, Any]) -> tuple[Side, Side, Words]:
     rng, dims = np.random.default_rng(options["seed"]), options["dims"]
     points = aligned_start(data.record, dims)
     members = Side.members(np.column_stack([points, rng.normal(0, _EXTRA_SD, len(points))]))
-    rollcalls = Side.rollcalls(np.zeros((len(data.text_of), dims + 2)))
+    rollcalls = Side.rollcalls(np.zeros((len(data.texts.row), dims + 2)))
     vague = Prior(0.0, np.eye(dims + 2) / 2.5**2)
     for _ in range(_FIRST_STEPS):
         update(data.ballots.by_rollcall, rollcalls, members, vague)
     if options["topic_start"] == "random":
-        expected = start.random_topics(data.counts, options["topics"], rng)
+        expected = start.random_topics(data.texts.counts, options["topics"], rng)
     else:
-        responses = data.by_text(np.delete(rollcalls.mean, dims, axis=1))
+        responses = data.texts.means(np.delete(rollcalls.mean, dims, axis=1))
         known = responses if options["supervised"] else None
-        expected = start.clustered_topics(data.counts, options["topics"], rng, known)
-    words = Words(data.counts, expected, options["topic_prior"], options["term_prior"])
+        expected = start.clustered_topics(data.texts.counts, options["topics"], rng, known)
+    words = Words(data.texts.counts, expected, options["topic_prior"], options["term_prior"])
     return members, rollcalls, words
 
 
@@ -136,7 +125,7 @@ def fit_joint(
     for iteration in track(range(options["max_iterations"]), "Topics"):
         variance, penalty = variances[0], variances[0] / COEFFICIENT_SD**2
         objective = words.update(pull)
-        mixtures = shares(words.totals)[data.text_of]
+        mixtures = shares(words.totals)[data.texts.row]
         eta = coefficients(mixtures, words.spread, rollcalls.mean, penalty)
         rollcall_prior = Prior(mixtures @ eta, np.eye(rollcalls.free) / variance)
         member_prior = frame.prior(members.free, variances[1])

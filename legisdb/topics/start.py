@@ -6,7 +6,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
 from legisdb.kernels import Array
-from legisdb.voting.ridge import gram
+from legisdb.matrices import gram
 
 _SAMPLE = 1500  # texts; clustering takes time in the square of their number
 _VOTE_WEIGHT = 0.15  # one unit of log odds, against texts whose vectors have length 1

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from legisdb import threads
+from legisdb import matrices, threads
 from legisdb.kernels import Array, topics
 
 # (coefficients, each text's mean response, its number of responses), in units of the response's sd
@@ -26,13 +26,10 @@ def n_blocks(counts: sparse.csr_array) -> int:
     return 1 << int(np.log2(worthwhile))
 
 
-def _arrays(counts: sparse.csr_array) -> topics.Counts:
-    ends, words = counts.indptr.astype(np.int64), counts.indices.astype(np.int32, copy=False)
-    return ends, words, counts.data.astype(np.float32, copy=False)
-
-
 def _even_totals(counts: sparse.csr_array, size: int) -> Array:
-    return np.repeat(counts.sum(axis=1)[:, None] / size, size, axis=1).astype(np.float32)
+    return np.repeat(
+        matrices.times(counts, np.ones((counts.shape[1], 1))) / size, size, axis=1
+    ).astype(np.float32)
 
 
 def _no_votes(n_texts: int, size: int) -> Supervision:
@@ -60,7 +57,14 @@ def infer(counts: sparse.csr_array, beta: Array, alpha: float) -> Array:
     """Each text's tokens by topic, from its own words alone."""
     n, size = counts.shape[0], beta.shape[1]
     totals, nothing = _even_totals(counts, size), np.zeros((0, size), np.float32)
-    arguments = _arrays(counts), beta, alpha, _no_votes(n, size), _ROUNDS_FOR_NEW_TEXT, _SETTLED
+    arguments = (
+        matrices.arrays(counts),
+        beta,
+        alpha,
+        _no_votes(n, size),
+        _ROUNDS_FOR_NEW_TEXT,
+        _SETTLED,
+    )
     pieces = 1 + (counts.nnz * size >> 24)
     threads.in_ranges(topics.update_texts, n, *arguments, totals, nothing, nothing, pieces=pieces)
     return totals
@@ -80,7 +84,7 @@ class Words:
         self.expected, self.beta = expected, distributions(expected, term_prior)
         size = expected.shape[1]
         self.totals, self.spread = _even_totals(counts, size), np.zeros((size, size))
-        self._arrays = _arrays(counts)
+        self._arrays = matrices.arrays(counts)
         self._parts = np.zeros((n_blocks(counts), *expected.shape), np.float32)
         cost = counts.indptr + _COST_OF_A_TEXT * np.arange(len(counts.indptr))
         cuts = np.searchsorted(cost, np.linspace(0, cost[-1], len(self._parts) + 1))
@@ -112,7 +116,14 @@ class Words:
 
         def assigned(texts: Array) -> Array:
             n, expected = len(texts), np.zeros_like(self.beta)
-            common = _arrays(self.counts[texts]), self.beta, self.alpha, _no_votes(n, size), 1, 0.0
+            common = (
+                matrices.arrays(self.counts[texts]),
+                self.beta,
+                self.alpha,
+                _no_votes(n, size),
+                1,
+                0.0,
+            )
             topics.update_texts(0, n, *common, self.totals[texts], expected, expected[:0])
             return expected
 
@@ -121,6 +132,8 @@ class Words:
             beta = distributions(np.maximum(whole - assigned(texts), 0), self.term_prior)
             found[texts] = infer(self.counts[texts], beta, self.alpha)
 
-        whole = assigned(np.arange(len(folds)))
+        whole = np.zeros_like(self.beta)
+        for half in threads.each(assigned, np.array_split(np.arange(len(folds)), 2)):
+            whole += half
         threads.each(without, np.unique(folds))
         return found

@@ -8,6 +8,9 @@ Name = Annotated[str, Option("The name under which the result is stored.")]
 Model = Annotated[str, Option("The name of a fitted model.")]
 
 VOTE_COLUMNS = {"rollcall_id": "VARCHAR", "legislator_id": "VARCHAR", "position": "VARCHAR"}
+TEXT_COLUMNS = {"doc_id": "VARCHAR", "text": "VARCHAR"}
+
+Texts = Annotated[Relation, Option("The texts.", columns=TEXT_COLUMNS)]
 
 # What every fit returns: these columns of its row in `models`.
 FITTED = (
@@ -43,7 +46,7 @@ class Scheduler(TypedDict, total=False):
     ]
 
 
-class Per(Scheduler, Replace, total=False):
+class Per(Replace, total=False):
     per: Annotated[
         list[str] | None, Option("Fit one model for each legislature, session or chamber.")
     ]

@@ -25,7 +25,7 @@ class Filters(Votes, total=False):
     min_votes: Annotated[int, Option("Drop members with fewer yeas and nays.", 1, 0)]
 
 
-class IdealOptions(Filters, Frame, Seed, Per, total=False):
+class IdealOptions(Filters, Frame, Seed, Scheduler, Per, total=False):
     dynamic: Annotated[bool, Option("Let positions move from session to session.", False)]
     drift: Annotated[
         float, Option("The prior sd of that move, on a scale of sd 1.", 0.15, 1e-3, 10)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Unpack
 from legisdb.job import Job
 from legisdb.options import Option, Relation
 from legisdb.verb import verb
-from legisdb.verbs.common import FITTED, Model, Name, Replace, Scope, Seed
+from legisdb.verbs.common import FITTED, Model, Name, Per, Scope, Seed, Texts
 from legisdb.verbs.text import Documents, VocabularyOptions
 
 _SCORES = (
@@ -14,9 +14,6 @@ _SCORES = (
     "log_joint DOUBLE, posterior DOUBLE, predicted VARCHAR"
 )
 
-Texts = Annotated[
-    Relation, Option("The texts to score.", columns={"doc_id": "VARCHAR", "text": "VARCHAR"})
-]
 Rescale = Annotated[
     Literal["none", "lbg", "lbg_all", "mv"] | None,
     Option(
@@ -81,10 +78,8 @@ class ScalingOptions(Scope, VocabularyOptions, Seed, total=False):
     max_iterations: Annotated[int, Option("Wordfish: stop after this many rounds.", 500, 1)]
 
 
-class FitScalingOptions(ScalingOptions, Replace, total=False):
-    per: Annotated[
-        list[str] | None, Option("Fit one model for each legislature, session or chamber.")
-    ]
+class FitScalingOptions(ScalingOptions, Per, total=False):
+    pass
 
 
 @verb(

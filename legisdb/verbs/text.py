@@ -5,14 +5,11 @@ from typing import Annotated, Any, Literal, TypedDict, Unpack
 from legisdb.job import Job
 from legisdb.options import Option, Relation
 from legisdb.verb import verb
-from legisdb.verbs.common import Name, Replace, Scope
+from legisdb.verbs.common import TEXT_COLUMNS, Name, Replace, Scope
 
 Documents = Annotated[
     Relation | None,
-    Option(
-        "Use these texts, not the table documents.",
-        columns={"doc_id": "VARCHAR", "text": "VARCHAR"},
-    ),
+    Option("Use these texts, not the table documents.", columns=TEXT_COLUMNS),
 ]
 
 

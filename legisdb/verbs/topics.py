@@ -3,9 +3,9 @@
 from typing import Annotated, Any, Literal, TypedDict
 
 from legisdb.job import Job
-from legisdb.options import Option, Relation
+from legisdb.options import Option
 from legisdb.verb import verb
-from legisdb.verbs.common import Model
+from legisdb.verbs.common import Model, Texts
 
 
 class TopicOptions(TypedDict, total=False):
@@ -32,9 +32,6 @@ class TopicOptions(TypedDict, total=False):
         float, Option("iptm: stop when the objective gains less than this share.", 1e-4, 1e-6, 1)
     ]
     max_iterations: Annotated[int, Option("iptm: stop after this many iterations.", 1000, 1)]
-
-
-Texts = Annotated[Relation, Option("The texts.", columns={"doc_id": "VARCHAR", "text": "VARCHAR"})]
 
 
 @verb(

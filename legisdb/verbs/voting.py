@@ -38,7 +38,7 @@ class MethodOptions(Votes, Frame, Seed, VocabularyOptions, TopicOptions, total=F
     ]
 
 
-class FitOptions(MethodOptions, Per, total=False):
+class FitOptions(MethodOptions, Scheduler, Per, total=False):
     pass
 
 

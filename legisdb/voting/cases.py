@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,43 +12,19 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from legisdb import catalog, scope
+from legisdb.arrays import numbered, places
 from legisdb.errors import InputError
 from legisdb.ideal.identify import find
-from legisdb.ideal.record import numbered
 from legisdb.job import Job
 from legisdb.kernels import Array
-from legisdb.text import vocabulary
-from legisdb.text.corpus import Corpus
+from legisdb.text import documents, vocabulary
+from legisdb.text.texts import Texts
+from legisdb.voting.counted import Counted
 from legisdb.voting.majority import majority
 
 _BACKERS = pa.list_(
     pa.struct({"legislator_id": pa.string(), "party": pa.string(), "is_sponsor": pa.bool_()})
 )
-_CACHED_TOKENS = 60_000_000
-_corpora: dict[tuple[Any, ...], Corpus] = {}
-_tokenising = threading.Lock()
-
-
-class Texts:
-    """Distinct texts, tokenised once however many folds and models use them."""
-
-    def __init__(self, texts: pa.ChunkedArray) -> None:
-        self.texts = texts
-
-    @cached_property
-    def digest(self) -> str:
-        return catalog.digest(pa.table({"text": self.texts}))
-
-    def corpus(self, rules: vocabulary.Rules) -> Corpus:
-        key = self.digest, rules["lemmatize"] and rules["language"], rules["numbers"]
-        with _tokenising:
-            found = _corpora.pop(key, None) or vocabulary.tokenise(self.texts, rules)
-            while (
-                len(_corpora) > 64 or sum(len(c.tokens) for c in _corpora.values()) > _CACHED_TOKENS
-            ):
-                del _corpora[next(iter(_corpora))]
-            _corpora[key] = found
-        return found
 
 
 @dataclass(frozen=True)
@@ -84,14 +58,18 @@ class Cases:
                 pa.Table.from_struct_array(backers.flatten()),
                 backers.value_lengths().to_numpy(),
             ]
-        texts = pa.table({"texts": [self.texts.digest]})
-        return catalog.digest(*parts, texts, self.text_of.astype(np.int64))
+        return catalog.digest(*parts, self.texts.digests[self.text_of])
 
-    def learn_terms(self, job: Job, rules: vocabulary.Rules) -> pa.Table:
-        """The vocabulary of these cases' texts alone."""
-        used, first = np.unique(self.text_of, return_index=True)
+    def learn(self, job: Job, rules: vocabulary.Rules) -> Counted:
+        """The vocabulary of these cases' texts alone, and their counts of it."""
+        bills = self.bills
+        used, first, text = np.unique(self.text_of, return_index=True, return_inverse=True)
         corpus = self.texts.corpus(rules).take(used)
-        return vocabulary.select(job, corpus, rules, self.bills[first])
+        terms, count = vocabulary.learn(job, corpus, rules, bills[first])
+        # Two bills can share a text, and holding one out must not take the other's votes along.
+        _, first, row = np.unique(text * len(self) + bills, return_index=True, return_inverse=True)
+        counts = count() if len(first) == len(used) else count()[text[first]]
+        return Counted(terms["term"].combine_chunks(), counts, row)
 
     def counts(self, terms: pa.Array, rules: vocabulary.Rules) -> sparse.csr_array:
         """Cases by `terms`."""
@@ -122,18 +100,15 @@ def read_cases(job: Job, rollcall_ids: pa.ChunkedArray) -> Cases:
             f"{len(unknown)} of the roll calls, such as {unknown[0]!r}, are not in the table "
             "rollcalls. Import them first; they need no votes."
         )
-    job.register("legisdb_cases", facts.select(["doc_id"]))
-    documents = job.table("cases:texts")
-    documents = documents.filter(pc.match_substring_regex(documents["text"], r"\S")).sort_by(
-        "doc_id"
-    )
-    text_of = pc.index_in(facts["doc_id"], documents["doc_id"].combine_chunks()).fill_null(-1)
-    bare = text_of.to_numpy() < 0
+    doc_ids = facts["doc_id"].drop_null().unique().sort()
+    source, rows = documents.stored(job, doc_ids)
+    doc_ids, texts = doc_ids.filter(rows >= 0), Texts(source, rows[rows >= 0])
+    worded = np.flatnonzero(~texts.is_blank())
+    text_of = places(facts["doc_id"], doc_ids.take(worded)).astype(np.int64)
+    bare = text_of < 0
     titles = facts["title"].filter(bare).fill_null("").combine_chunks().dictionary_encode()
-    text_of = text_of.to_numpy().copy()
-    text_of[bare] = len(documents) + titles.indices.to_numpy()
-    texts = pa.chunked_array([*documents["text"].chunks, titles.dictionary], documents["text"].type)
-    return Cases(facts, Texts(texts), text_of)
+    text_of[bare] = len(worded) + titles.indices.to_numpy()
+    return Cases(facts, Texts.joined([texts.take(worded), Texts(titles.dictionary)]), text_of)
 
 
 def draft_cases(
@@ -167,7 +142,7 @@ def draft_cases(
     venues = venues.append_column("introduced", pa.nulls(len(venues), pa.date32()))
     venues = venues.append_column("backers", pa.repeat(_backers(job, venues, draft), len(venues)))
     wording = text if text and text.strip() else draft.get("title") or ""
-    return Cases(venues, Texts(pa.chunked_array([[wording]])), np.zeros(len(venues), np.int64))
+    return Cases(venues, Texts(pa.array([wording])), np.zeros(len(venues), np.int64))
 
 
 def _backers(job: Job, venues: pa.Table, draft: Mapping[str, Any]) -> pa.Scalar:
@@ -193,8 +168,8 @@ def serving(job: Job, cases: Cases) -> Roster:
     """Everyone who holds a seat in each case's chamber on its day."""
     job.register("legisdb_cases", numbered(cases.facts.select([*scope.LEVELS, "date"])))
     members = job.table("cases:serving", **scope.shared_by(cases.facts))
-    places = members["places"].combine_chunks()
-    case = places.flatten().to_numpy()
-    cells = np.ones(len(case), np.int8), case, places.offsets.to_numpy()
+    lists = members["places"].combine_chunks()
+    case = lists.flatten().to_numpy()
+    cells = np.ones(len(case), np.int8), case, lists.offsets.to_numpy()
     seats = sparse.csc_array(cells, shape=(len(cases), len(members))).tocsr()
     return Roster(members.select(["legislator_id", "party"]), seats)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pyarrow as pa
 
-from legisdb import executor, fitting
+from legisdb import catalog, executor, fitting
 from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 
 def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
     """The method's row of `evaluations`, and the baseline's."""
-    _claim(job, name, options["replace"])
+    catalog.claim(job, "evaluation", name, options["replace"])
     against = options["against"]
-    if against and (against == name or not job.rows("evaluate:taken", name=against)):
+    if against and (against == name or not catalog.is_taken(job, "evaluation", against)):
         raise InputError(
             f"against: there is no other evaluation named {against!r}. Evaluate the other method "
             "first, under that name."
@@ -66,7 +66,7 @@ def evaluate(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
         raise failures[0] if failures else InputError(_NOTHING_HELD_OUT[options["split"]])
     note = "; ".join(f"{count} roll calls {why}" for why, count in skipped.items() if count)
     with job.transaction():
-        _claim(job, name, options["replace"])
+        catalog.claim(job, "evaluation", name, options["replace"])
         job.delete("evaluation", name)
         for table in results[0]:
             parts = pa.concat_tables((rows[table] for rows in results), promote_options="default")
@@ -101,14 +101,6 @@ def _attempt(task: Callable[[], Fit]) -> Fit | FitError:
         return error
 
 
-def _claim(job: Job, name: str, replace: bool) -> None:
-    if not replace and job.rows("evaluate:taken", name=name):
-        raise InputError(
-            f"An evaluation named {name!r} exists. Choose another name, or pass replace := true "
-            "(--replace in the shell)."
-        )
-
-
 def _splits(
     job: Job, options: Mapping[str, Any], skipped: Counter[str]
 ) -> Iterator[tuple[History, Split]]:
@@ -119,6 +111,7 @@ def _splits(
             raise InputError("folds goes with split := 'bills'. Leave one of the two out.")
         folds = splits.given_folds(job.given["folds"], options["folds"])
     sessions, empty = fitting.groups(job, options, ["session"]), []
+    job.reads_many = len(sessions) > 1
     for session in sessions:
         try:
             history = read_history(job, {**options, **session})

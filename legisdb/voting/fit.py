@@ -74,7 +74,8 @@ def read_history(job: Job, options: Mapping[str, Any]) -> History:
     parts.append(own)
     reasons = np.concatenate([part.reasons for part in parts])
     record, cases = pool_records([p.record for p in parts]), pool_cases([p.cases for p in parts])
-    return replace(own, pooled=History(record, np.flatnonzero(reasons == ""), cases, reasons))
+    pooled = History(record, np.flatnonzero(reasons == ""), cases, reasons)
+    return replace(own, cases=cases.take(np.arange(-len(own.cases), 0)), pooled=pooled)
 
 
 def _read(job: Job, options: Mapping[str, Any]) -> History:

@@ -7,100 +7,137 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from legisdb import threads
+from legisdb import matrices, threads
 from legisdb.kernels import Array
-from legisdb.kernels.lasso import descend
+from legisdb.kernels.lasso import descend, moments
 from legisdb.voting.inner import inner_folds
-from legisdb.voting.regression import Path, TextRegression, prepare_with
+from legisdb.voting.regression import Path, Problem, TextRegression, prepare_with
 
 _FOLDS = 4
 _RATIO = 0.6  # of each penalty to the one before
 _LONGEST_PATH = 20
 _PATIENCE = 2  # penalties past the best, by held-out squared error, at which the path ends
 _ROUGH, _FINE = 1e-5, 1e-10  # the last step, as a share of the target's sum of squares
+_SWEEPS_A_LEAP = 6
 
 
 class Solver:
-    """The lasso on one matrix. Each solution starts from the one before."""
+    """The lasso on terms by texts, each weighted by `uses`. A solution starts from the last."""
 
-    def __init__(self, features: sparse.csc_array, targets: Array) -> None:
-        self._by_term, n = features.T, len(targets)
-        self._columns = (
-            features.indptr.astype(np.int64),
-            features.indices.astype(np.int32),
-            features.data,
+    def __init__(self, by_term: sparse.csr_array, targets: Array, uses: Array) -> None:
+        self._by_term, self._uses, self._columns = by_term, uses, matrices.arrays(by_term)
+        self._spreads = np.empty((by_term.shape[0], 2))
+        threads.in_ranges(moments, by_term.shape[0], self._columns, uses, self._spreads, pieces=4)
+        self.residuals = targets.T.copy()
+        self._scales = uses @ np.square(targets - self.intercepts)
+        # For each target: the terms in use, and their weights.
+        self.solution = [(np.zeros(0, np.int64), np.zeros(0))] * targets.shape[1]
+        self._slopes = self._slope()
+        self.first_penalty = float(self._slopes.max()) + 1e-9  # from here up, no weights
+
+    @property
+    def intercepts(self) -> Array:
+        return self.residuals @ self._uses / self._uses.sum()
+
+    def _slope(self) -> Array:
+        centred = self._uses[:, None] * (self.residuals.T - self.intercepts)
+        slopes = matrices.times(self._by_term, centred)
+        slopes[self._spreads[:, 1] == 0] = 0
+        return np.abs(slopes, out=slopes).T
+
+    def solve(self, penalty: float, tolerance: float) -> None:
+        """Update `solution` and `residuals`."""
+        unsettled = list(range(len(self.solution)))
+        while unsettled:
+            threads.each(partial(self._descend, penalty, tolerance), unsettled)
+            self._slopes = self._slope()
+            unsettled = [k for k in unsettled if len(self._keen(k, penalty))]
+        self.solution = [
+            (terms[values != 0], values[values != 0]) for terms, values in self.solution
+        ]
+
+    def _keen(self, target: int, least: float) -> Array:
+        """The terms not in the solution whose slope is over `least`."""
+        return np.setdiff1d(
+            np.flatnonzero(self._slopes[target] > least), self.solution[target][0], True
         )
-        self._means = self._by_term @ np.full(n, 1 / n)
-        raw = self._by_term.power(2) @ np.ones(n)
-        self._squares = raw - n * self._means**2
-        self._varies = self._squares > 1e-10 * raw
-        self._residuals = targets.T.copy()
-        self._scales = np.square(targets - targets.mean(axis=0)).sum(axis=0)
-        self._weights = np.zeros((targets.shape[1], features.shape[1]))
-        self._slopes = [self._slope(residual) for residual in self._residuals]
-        self.first_penalty = float(np.max(self._slopes)) + 1e-9  # from here up, no weights
 
-    def _slope(self, residual: Array) -> Array:
-        return abs(self._by_term @ (residual - residual.mean())) * self._varies
+    def _descend(self, penalty: float, tolerance: float, target: int) -> None:
+        """Only the terms in use, and those that most want to be, are worth a sweep."""
+        (terms, weights), keen = self.solution[target], self._keen(target, 0.7 * penalty)
+        room = 100 + np.count_nonzero(weights)
+        keen = keen[np.argsort(-self._slopes[target, keen], kind="stable")[:room]]
+        terms, weights = np.append(terms, keen), np.append(weights, np.zeros(len(keen)))
+        residual, recent = self.residuals[target], []
+        problem = self._columns, self._uses, self._spreads, terms, penalty
+        while descend(*problem, weights, residual) > tolerance * self._scales[target] + 1e-20:
+            threads.check_interrupt()
+            recent.append(np.append(weights, residual))
+            if len(recent) == _SWEEPS_A_LEAP:
+                weights[:], residual[:] = self._leap(np.array(recent), len(terms), penalty)
+                recent = []
+        self.solution[target] = terms, weights
 
-    def solve(self, penalty: float, tolerance: float) -> tuple[sparse.csc_array, Array]:
-        """Weights (terms, targets), and intercepts."""
-        for target, weights in enumerate(self._weights):
-            residual = self._residuals[target]
-            chosen, settled = weights != 0, False
-            while True:
-                # Only terms in use, and those that most want to be, are worth a sweep.
-                slope = self._slopes[target]
-                if settled and not (slope[~chosen] > penalty).any():
-                    break
-                keen = np.flatnonzero((slope > 0.7 * penalty) & ~chosen)
-                room = 100 + np.count_nonzero(weights)
-                chosen[keen[np.argsort(-slope[keen], kind="stable")[:room]]] = True
-                problem = self._columns, self._means, self._squares, np.flatnonzero(chosen), penalty
-                limit = tolerance * self._scales[target] + 1e-20
-                while not (settled := descend(*problem, limit, 200, weights, residual)):
-                    threads.check_interrupt()
-                self._slopes[target] = self._slope(residual)
-        column, term = np.divmod(np.flatnonzero(self._weights != 0), self._weights.shape[1])
-        cells = self._weights[column, term], (term, column)
-        return sparse.csc_array(cells, self._weights.shape[::-1]), self._residuals.mean(axis=1)
+    def _leap(self, recent: Array, n_terms: int, penalty: float) -> list[Array]:
+        """Weights and residuals extrapolated from recent sweeps (Bertrand and Massias, 2021)."""
+
+        def cost(state: list[Array]) -> float:
+            centred = state[1] - np.average(state[1], weights=self._uses)
+            return self._uses @ centred**2 / 2 + penalty * abs(state[0]).sum()
+
+        steps = np.diff(recent[:, :n_terms], axis=0)
+        gram = steps @ steps.T
+        blend = np.linalg.solve(gram + 1e-10 * gram.trace() * np.eye(len(gram)), np.ones(len(gram)))
+        states = recent[-1], blend @ recent[1:] / blend.sum()
+        return min((np.split(state, [n_terms]) for state in states), key=cost)
+
+    def weights(self) -> Array:
+        """Terms by targets."""
+        found = np.zeros((self._by_term.shape[0], len(self.solution)))
+        for target, (terms, values) in enumerate(self.solution):
+            found[terms, target] = values
+        return found
 
 
-def _path(
-    features: sparse.csr_array, targets: Array, bills: Array, penalty: float | None, seed: int
-) -> Path:
-    by_term = features.tocsc()
-    whole = Solver(by_term, targets)
+def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
+    by_term, targets, uses = matrices.transposed(problem.features), problem.targets, problem.uses
+    folds = inner_folds(problem.bills, _FOLDS, seed)
+    outs = [folds == fold for fold in np.unique(folds)] if folds.any() else []
+    whole, *solvers = (
+        Solver(by_term, targets, kept) for kept in [uses, *(uses * ~o for o in outs)]
+    )
     penalties = whole.first_penalty * _RATIO ** np.arange(_LONGEST_PATH)
     if penalty:
         penalties = np.append(penalties[penalties > penalty][::2], penalty)
-    folds = inner_folds(bills, _FOLDS, seed)
-    outs = [folds == fold for fold in np.unique(folds)] if folds.any() else []
-    solvers = threads.each(lambda out: Solver(by_term[~out], targets[~out]), outs)
-    held_out, solutions, errors = [], [], []
+    # Noise in a slope grows with the root of the number of rows, and so should the penalty.
+    shares = {
+        s: np.sqrt(1 - uses[out].sum() / uses.sum()) for s, out in zip(solvers, outs, strict=True)
+    }
+    held_out, states, errors = [], [], []
     for now in penalties:
-        # Noise in a slope grows with the root of the number of rows, and so should the penalty.
-        scaled = [now, *(now * np.sqrt(1 - out.mean()) for out in outs)]
-        found = threads.each(
-            lambda pair: pair[0].solve(pair[1], _ROUGH), zip([whole, *solvers], scaled, strict=True)
+        threads.each(
+            lambda pair: pair[0].solve(*pair[1:]),
+            [(s, now * shares.get(s, 1), _ROUGH) for s in (whole, *solvers)],
         )
         guess = np.zeros_like(targets)
-        for out, (weights, intercepts) in zip(outs, found[1:], strict=True):
-            guess[out] = (by_term @ weights).toarray()[out] + intercepts
+        for out, solver in zip(outs, solvers, strict=True):
+            guess[out] = (targets - solver.residuals.T)[out] + solver.intercepts
         held_out.append(guess)
-        solutions.append(found[0][0])
-        errors.append(np.square(guess - targets).sum())
+        states.append((list(whole.solution), whole.residuals.copy()))
+        errors.append(uses @ np.square(guess - targets).sum(axis=1))
         if not penalty and len(errors) - 1 - np.argmin(errors) >= _PATIENCE:
             break
     kept = slice(len(errors) - 1 if penalty else 0, len(errors))
-    penalties, solutions = penalties[kept], solutions[kept]
+    penalties, states = penalties[kept], states[kept]
 
     def weights_at(k: int) -> tuple[Array, Array]:
-        weights, intercepts = whole.solve(penalties[k], _FINE)
-        return weights.toarray(), intercepts
+        whole.solution, whole.residuals = states[k]
+        whole.solve(penalties[k], _FINE)
+        return whole.weights(), whole.intercepts
 
-    n_terms = np.array([len(np.unique(weights.indices)) for weights in solutions])
-    return Path(penalties, np.arange(len(bills)), np.array(held_out[kept]), n_terms, weights_at)
+    in_use = (np.concatenate([terms for terms, _ in solution]) for solution, _ in states)
+    n_terms = np.array([len(np.unique(terms)) for terms in in_use])
+    return Path(penalties, np.arange(len(uses)), np.array(held_out[kept]), n_terms, weights_at)
 
 
 prepare = partial(prepare_with, _path)

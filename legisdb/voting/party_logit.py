@@ -1,7 +1,7 @@
 """Gerrish and Blei's second baseline: for each party, one logistic regression on the terms.
 
 It has no ideal points, so every member of a party gets the same forecast. There are more terms
-than roll calls, so the weights need a penalty, and are found through one number a roll call.
+than texts, so the weights need a penalty, and are found through one number a text.
 """
 
 from __future__ import annotations
@@ -13,33 +13,32 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse, special
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy import special
 
-from legisdb import threads
+from legisdb import matrices, threads
+from legisdb.arrays import places
 from legisdb.catalog import Fit
 from legisdb.ideal.record import Record
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.text.vocabulary import rules_for
 from legisdb.voting.cases import Cases, Roster
-from legisdb.voting.inner import inner_folds
+from legisdb.voting.counted import PRESET, Counted, weigh, wordless
+from legisdb.voting.inner import inner_folds, sample
 from legisdb.voting.methods import Prediction, Stored, Training
-from legisdb.voting.positions import wordless
-from legisdb.voting.regression import PRESET, inverse_frequency, weigh
-from legisdb.voting.ridge import gram
+from legisdb.voting.regression import path_table
 
 _PENALTIES = 3.0 ** np.arange(1, -7, -1)  # times the typical squared length of a row
 _FOLDS = 3
 _SMALLEST_PARTY = 3  # members; smaller parties share one regression with members of none
-_DENSE_UP_TO = 2000  # roll calls; above it, their inner products are never stored
+_DENSE_UP_TO = 1500  # texts; above it, a sample of bills chooses the penalty
 
-# Multiplies one number for each roll call by the roll calls' inner products.
+# Multiplies columns of one number for each text by the texts' inner products.
 Kernel = Callable[[Array], Array]
 
 
-def _loss(odds: Array, yeas: Array, cast: Array) -> float:
-    return float(np.sum(cast * np.logaddexp(0, odds) - yeas * odds))
+def _loss(odds: Array, yeas: Array, cast: Array) -> Array:
+    return np.sum(cast * np.logaddexp(0, odds) - yeas * odds, axis=0)
 
 
 def logistic(
@@ -47,114 +46,110 @@ def logistic(
 ) -> tuple[Array, Array]:
     """Dual weights, from `dual`, and log odds that minimise `loss + penalty * |weights|^2 / 2`.
 
-    `yeas` and `cast` count a party's votes on each roll call. Newton's method, with each step
-    found by conjugate gradients.
+    Each column of `yeas` and `cast` counts one party's votes on each text, and is a regression of
+    its own. Newton's method, with each step found by conjugate gradients.
     """
+
+    def cost(dual: Array, odds: Array) -> Array:
+        return _loss(odds, yeas, cast) + penalty * (dual * odds).sum(axis=0) / 2
+
     odds = kernel(dual)
-    value, gain = _loss(odds, yeas, cast) + penalty * dual @ odds / 2, np.inf
-    while gain > tolerance * value:
-        threads.check_interrupt()
+    value, moving = cost(dual, odds), np.ones(dual.shape[1], bool)
+    while moving.any():
         p = special.expit(odds)
-        root, slope = np.sqrt(cast * p * (1 - p)), yeas - cast * p - penalty * dual
-        curvature = LinearOperator(
-            (len(p), len(p)),
-            lambda v, root=root: penalty * v + root * kernel(root * v),
-            dtype=float,
+        step = _newton_step(
+            kernel, cast * p * (1 - p), moving * (yeas - cast * p - penalty * dual), penalty
         )
-        solved = cg(curvature, root * kernel(slope), rtol=1e-4 * min(penalty, 1), maxiter=500)[0]
-        step = (slope - root * solved) / penalty
-        move, gain = kernel(step), 0.0
-        for size in 0.5 ** np.arange(20):
-            trial, tried = dual + size * step, odds + size * move
-            lower = _loss(tried, yeas, cast) + penalty * trial @ tried / 2
-            if lower < value:
-                dual, odds, value, gain = trial, tried, lower, value - lower
+        move, size = kernel(step), np.ones(len(value))
+        for _ in range(20):
+            lower = cost(dual + size * step, odds + size * move)
+            if not (worse := lower > value).any():
                 break
+            size[worse] /= 2
+        size[worse], lower[worse] = 0, value[worse]
+        dual, odds = dual + size * step, odds + size * move
+        moving, value = value - lower > tolerance * lower, lower
     return dual, odds
 
 
+def _newton_step(kernel: Kernel, curvature: Array, slope: Array, penalty: float) -> Array:
+    root = np.sqrt(curvature)
+    solved = matrices.conjugate_gradients(
+        lambda v: penalty * v + root * kernel(root * v),
+        root * kernel(slope),
+        1e-4 * min(penalty, 1),
+    )
+    return (slope - root * solved) / penalty
+
+
 def _tallies(record: Record) -> tuple[pa.Array, Array, Array]:
-    """The parties, NULL last, and their yeas and votes (parties, roll calls)."""
+    """The parties, NULL last, and their yeas and votes (roll calls, parties)."""
     sizes = record.members["party"].drop_null().value_counts()
     names = sizes.field("values").filter(pc.greater_equal(sizes.field("counts"), _SMALLEST_PARTY))
     names = names.sort()
-    party = pc.index_in(record.members["party"], names).fill_null(len(names)).to_numpy()
+    party = places(record.members["party"], names) % (len(names) + 1)
     belongs = (party[:, None] == np.arange(len(names) + 1)).astype(float)
     if not belongs[:, -1].any():
         belongs[:, -1] = 1  # so that there is a forecast for a party never seen
-    cast, margin = (abs(record.votes) @ belongs).T, (record.votes @ belongs).T
+    cast, margin = (matrices.times(votes, belongs) for votes in (abs(record.votes), record.votes))
     return pa.concat_arrays([names, pa.nulls(1, names.type)]), (cast + margin) / 2, cast
 
 
 def prepare(job: Job, training: Training) -> Callable[[], Fit]:
-    rules = rules_for(training.options, PRESET)
-    terms = training.cases.learn_terms(job, rules)["term"].combine_chunks()
-    texts = terms, training.cases.counts(terms, rules), training.cases.bills
-    return partial(_fit, training.record, *texts, dict(training.options))
+    texts = training.cases.learn(job, rules_for(training.options, PRESET))
+    bills = texts.shared(training.cases.bills)
+    return partial(_fit, training.record, texts, bills, dict(training.options))
 
 
-def _fit(
-    record: Record,
-    terms: pa.Array,
-    counts: sparse.csr_array,
-    bills: Array,
-    options: Mapping[str, Any],
-) -> Fit:
-    idf = inverse_frequency(counts)
-    features = weigh(counts, idf, options["weighting"])
-    lengths = features.power(2).sum(axis=1)
-    typical = float(np.median(lengths[lengths > 0]))
+def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any]) -> Fit:
+    features = weigh(texts.counts, texts.idf, options["weighting"])
+    rows = sample(bills, _DENSE_UP_TO, options["seed"])
+    products = matrices.gram(features[rows]).astype(np.float64)
+    lengths = products.diagonal()[products.diagonal() > 0]
+    typical = float(np.median(lengths)) if len(lengths) else 1.0
     constant = 100 * typical  # a constant term this large is an almost unpenalised intercept
-    products = gram(features) if len(bills) <= _DENSE_UP_TO else None
-
-    def kernel(dual: Array) -> Array:
-        through = features @ (features.T @ dual) if products is None else products @ dual
-        return through + constant * dual.sum()
-
+    products += constant
     parties, yeas, cast = _tallies(record)
     # A typical roll call weighs 1 in each party, so that one penalty suits them all.
-    size = cast.sum(axis=1, keepdims=True) / np.count_nonzero(cast, axis=1, keepdims=True)
-    yeas, cast = yeas / size, cast / size
+    size = cast.sum(axis=0) / np.count_nonzero(cast, axis=0)
+    yeas, cast = texts.sums(yeas / size), texts.sums(cast / size)
     penalties = np.array([options["penalty"]]) if options["penalty"] else _PENALTIES * typical
-    losses = _held_out_losses(
-        kernel, yeas, cast, size, penalties, inner_folds(bills, _FOLDS, options["seed"])
-    )
-    best = int(losses.argmin())
-    duals = threads.each(
-        lambda tally: logistic(kernel, *tally, penalties[best], np.zeros(len(bills)), 1e-8)[0],
-        zip(yeas, cast, strict=True),
-    )
-    weights = np.array([np.append(constant * dual.sum(), features.T @ dual) for dual in duals])
-    party, term = np.divmod(np.arange(weights.size), len(terms) + 1)
+    folds = inner_folds(bills, _FOLDS, options["seed"])[rows]
+    losses = _held_out_losses(products, yeas[rows], cast[rows], size, penalties, folds)
+    by_term = matrices.transposed(features)
+
+    def kernel(dual: Array) -> Array:
+        if len(rows) == len(bills):
+            return products @ dual
+        return matrices.gram_times(by_term, dual) + constant * dual.sum(axis=0)
+
+    duals = logistic(kernel, yeas, cast, penalties[losses.argmin()], np.zeros_like(yeas), 1e-8)[0]
+    weights = np.vstack([constant * duals.sum(axis=0), matrices.times(by_term, duals)]).T
+    party, term = np.divmod(np.arange(weights.size), len(texts.terms) + 1)
     term = pa.array(term - 1, mask=term == 0)
-    rows = {
+    columns = {
         "party": parties.take(party),
-        "term": terms.take(term),
+        "term": texts.terms.take(term),
         "weight": weights.ravel(),
-        "idf": pa.array(idf).take(term),
+        "idf": pa.array(texts.idf).take(term),
     }
-    path = {
-        "penalty": penalties[: len(losses)],
-        "log_loss": losses,
-        "n_terms": np.full(len(losses), len(terms)),
-        "chosen": np.arange(len(losses)) == best,
-    }
-    tables = {"party_weights": pa.table(rows), "penalty_path": pa.table(path)}
-    return Fit(tables, {"n_terms": len(terms), "converged": True})
+    path = path_table(penalties[: len(losses)], losses, np.full(len(losses), len(texts.terms)))
+    tables = {"party_weights": pa.table(columns), "penalty_path": path}
+    return Fit(tables, {"n_terms": len(texts.terms), "converged": True})
 
 
 def _held_out_losses(
-    kernel: Kernel, yeas: Array, cast: Array, size: Array, penalties: Array, folds: Array
+    products: Array, yeas: Array, cast: Array, size: Array, penalties: Array, folds: Array
 ) -> Array:
     """Log loss per vote on each fold in turn, for each penalty until one is worse than the last."""
-    trials = [(party, folds != fold) for party in range(len(cast)) for fold in np.unique(folds)]
-    duals, losses = np.zeros((len(trials), len(folds))), []
+    trials = [folds != fold for fold in np.unique(folds)]
+    among = [products[np.ix_(seen, seen)] for seen in trials]
+    duals, losses = [np.zeros_like(yeas[seen]) for seen in trials], []
 
-    def loss(penalty: float, trial: int) -> float:
-        party, seen = trials[trial]
-        tally = yeas[party] * seen, cast[party] * seen
-        duals[trial], odds = logistic(kernel, *tally, penalty, duals[trial], 1e-3)
-        return size[party, 0] * _loss(odds[~seen], yeas[party, ~seen], cast[party, ~seen])
+    def loss(penalty: float, k: int) -> float:
+        seen, kernel = trials[k], partial(np.matmul, among[k])
+        duals[k] = logistic(kernel, yeas[seen], cast[seen], penalty, duals[k], 1e-3)[0]
+        return size @ _loss(products[np.ix_(~seen, seen)] @ duals[k], yeas[~seen], cast[~seen])
 
     for penalty in penalties:
         losses.append(sum(threads.each(partial(loss, penalty), range(len(trials)))))
@@ -176,8 +171,11 @@ class PartyLogit:
 
     def predict(self, cases: Cases, roster: Roster) -> Prediction:
         counts = cases.counts(self.terms, self.rules)
-        odds = weigh(counts, self.idf, self.weighting) @ self.weights[1:] + self.weights[0]
-        party = pc.index_in(roster.members["party"], self.parties).fill_null(-1).to_numpy()
+        odds = (
+            matrices.times(weigh(counts, self.idf, self.weighting), self.weights[1:])
+            + self.weights[0]
+        )
+        party = places(roster.members["party"], self.parties)
         p_yea = special.expit(odds[roster.case_of, party[roster.seats.indices]])
         note = "of no party with a regression of its own: forecast with the others"
         return Prediction(

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from legisdb.ideal.record import Record
-from legisdb.voting.cases import Cases, Texts
+from legisdb.text.texts import Texts
+from legisdb.voting.cases import Cases
 
 
 def pool_records(records: Sequence[Record]) -> Record:
@@ -25,10 +26,9 @@ def pool_records(records: Sequence[Record]) -> Record:
 
 
 def pool_cases(parts: Sequence[Cases]) -> Cases:
-    firsts = np.cumsum([0, *(len(part.texts.texts) for part in parts)])
-    chunks = [chunk for part in parts for chunk in part.texts.texts.chunks]
+    firsts = np.cumsum([0, *(len(part.texts) for part in parts)])
     return Cases(
         pa.concat_tables([part.facts for part in parts]),
-        Texts(pa.chunked_array(chunks, parts[0].texts.texts.type)),
+        Texts.joined([part.texts for part in parts]),
         np.concatenate([part.text_of + first for part, first in zip(parts, firsts, strict=False)]),
     )

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse, special
 
+from legisdb.arrays import places
 from legisdb.catalog import Fit
 from legisdb.ideal.posterior import Ballots, Prior, Side, log_odds
 from legisdb.ideal.record import Record
@@ -18,18 +18,18 @@ from legisdb.ideal.solve import Settings
 from legisdb.ideal.start import aligned_start, indicator
 from legisdb.kernels import Array
 from legisdb.voting.cases import Roster
+from legisdb.voting.counted import wordless
 from legisdb.voting.methods import Prediction, Stored
+
+_ROLLCALL_SD = 2.5  # tighter than for scaling: extreme targets would dominate a regression
 
 
 def fit_positions(
-    record: Record,
-    ballots: Ballots,
-    options: Mapping[str, Any],
-    anchors: pa.Table | None,
-    settings: Settings,
+    record: Record, ballots: Ballots, options: Mapping[str, Any], anchors: pa.Table | None
 ) -> Scale:
     """Ideal points from the votes alone, lopsided roll calls included."""
     start, prior = aligned_start(record, options["dims"]), Prior(0.0, np.eye(options["dims"]))
+    settings = Settings(rollcall_sd=options["rollcall_sd"] or _ROLLCALL_SD, tolerance=1e-3)
     return fit_scale(ballots, record.members, start, prior, settings, options["positive"], anchors)
 
 
@@ -62,15 +62,12 @@ class Positions:
 
     def of(self, members: pa.Table) -> tuple[Array, dict[int, str]]:
         """Each of `members` as (ideal point, 1), and a note for each that was stood in for."""
-        own = pc.index_in(members["legislator_id"], self._ids).fill_null(-1).to_numpy()
-        party = pc.index_in(members["party"], self._parties).fill_null(-1).to_numpy()
+        own = places(members["legislator_id"], self._ids)
+        party = places(members["party"], self._parties)
         row = np.where(own >= 0, own, np.where(party >= 0, len(self._ids) + party, -1))
-        notes = {
-            int(
-                i
-            ): f"no votes in training: placed at the {'party' if party[i] >= 0 else 'overall'} mean"
-            for i in np.flatnonzero(own < 0)
-        }
+        mean = np.where(party >= 0, "party", "overall")
+        unseen = np.flatnonzero(own < 0).tolist()
+        notes = {i: f"no votes in training: placed at the {mean[i]} mean" for i in unseen}
         return Side.members(self._points[row]).mean, notes
 
     def predict(self, roster: Roster, parameters: Array, counts: sparse.csr_array) -> Prediction:
@@ -78,9 +75,3 @@ class Positions:
         members, notes = self.of(roster.members)
         p_yea = special.expit(log_odds(roster.seats, members, parameters))
         return Prediction(p_yea, wordless(counts), notes)
-
-
-def wordless(counts: sparse.csr_array) -> dict[int, str]:
-    """A note for each case in which the model knows no term."""
-    empty = np.flatnonzero(np.diff(counts.indptr) == 0).tolist()
-    return dict.fromkeys(empty, "no known term in the text: the forecast does not use it")

@@ -14,28 +14,39 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from legisdb import matrices, threads
 from legisdb.catalog import Fit
 from legisdb.ideal.posterior import Ballots, Side, vote_terms
 from legisdb.ideal.record import Record
-from legisdb.ideal.solve import Settings
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.text.vocabulary import rules_for
 from legisdb.voting.cases import Cases, Roster
+from legisdb.voting.counted import PRESET, Counted, weigh
+from legisdb.voting.inner import can_hold_out
 from legisdb.voting.methods import Prediction, Stored, Training
 from legisdb.voting.parameters import parameter, parameter_rows
 from legisdb.voting.positions import Positions, fit_positions, scale_fit
 
-PRESET = "predict"
-ROLLCALL_SD = 2.5  # tighter than for scaling: extreme targets would dominate a regression
-_MIN_BILLS_TO_CALIBRATE = 20
+
+@dataclass(frozen=True)
+class Problem:
+    """A row for each text. `uses` counts its roll calls, whose mean parameters are its `targets`.
+
+    Weighting a text by `uses` gives the fit that a row for each roll call would, for less work.
+    """
+
+    features: sparse.csr_array
+    targets: Array
+    uses: Array
+    bills: Array
 
 
 @dataclass(frozen=True)
 class Path:
     """A regression at several penalties, on centred targets.
 
-    `held_out[k]` predicts the roll calls `rows`, each without its own bill, at `penalties[k]`.
+    `held_out[k]` predicts the texts `rows`, each without its own bill, at `penalties[k]`.
     `weights(k)` is (terms, targets), fitted to all of them, with its intercepts.
     """
 
@@ -46,70 +57,61 @@ class Path:
     weights: Callable[[int], tuple[Array, Array]]
 
 
-# (features, centred targets, each row's bill, a fixed penalty or None, seed) -> Path
-Regression = Callable[[sparse.csr_array, Array, Array, float | None, int], Path]
-
-
-def inverse_frequency(counts: sparse.csr_array) -> Array:
-    used = np.bincount(counts.indices, minlength=counts.shape[1])
-    return 1 + np.log((1 + counts.shape[0]) / (1 + used))
-
-
-def weigh(counts: sparse.csr_array, idf: Array, weighting: str) -> sparse.csr_array:
-    """Raw counts, or (1 + log count) * idf with each row scaled to length 1."""
-    values = counts.data.astype(np.float64)
-    if weighting == "tfidf":
-        values = (1 + np.log(values)) * idf[counts.indices]
-        sizes = np.diff(counts.indptr)
-        lengths = np.sqrt(np.add.reduceat(values**2, counts.indptr[:-1][sizes > 0]))
-        values /= np.repeat(lengths, sizes[sizes > 0])
-    return sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+# (problem, a fixed penalty or None, seed) -> Path
+Regression = Callable[[Problem, float | None, int], Path]
 
 
 def prepare_with(regression: Regression, job: Job, training: Training) -> Callable[[], Fit]:
-    rules = rules_for(training.options, PRESET)
-    terms = training.cases.learn_terms(job, rules)["term"].combine_chunks()
-    texts = terms, training.cases.counts(terms, rules), training.cases.bills
+    texts, bills = (
+        training.cases.learn(job, rules_for(training.options, PRESET)),
+        training.cases.bills,
+    )
     return partial(
-        _fit, regression, training.record, *texts, dict(training.options), training.anchors
+        _fit, regression, training.record, texts, bills, dict(training.options), training.anchors
     )
 
 
 def _fit(
     regression: Regression,
     record: Record,
-    terms: pa.Array,
-    counts: sparse.csr_array,
+    texts: Counted,
     bills: Array,
     options: Mapping[str, Any],
     anchors: pa.Table | None,
 ) -> Fit:
     ballots = Ballots(record.votes)
-    settings = Settings(rollcall_sd=options["rollcall_sd"] or ROLLCALL_SD, tolerance=1e-3)
-    scale = fit_positions(record, ballots, options, anchors, settings)
+    scale = fit_positions(record, ballots, options, anchors)
     members, rollcalls = scale.reported()
-    idf, centre = inverse_frequency(counts), rollcalls.mean.mean(axis=0)
-    features = weigh(counts, idf, options["weighting"])
-    path = regression(features, rollcalls.mean - centre, bills, options["penalty"], options["seed"])
-    judged = ballots if len(path.rows) == len(bills) else Ballots(record.votes[path.rows])
-    stretch = options["calibrate"] and bills.max() + 1 >= _MIN_BILLS_TO_CALIBRATE
-    trials = [calibrate(judged, members, guess, centre, stretch) for guess in path.held_out]
+    features, centre = (
+        weigh(texts.counts, texts.idf, options["weighting"]),
+        rollcalls.mean.mean(axis=0),
+    )
+    problem = Problem(
+        features, texts.means(rollcalls.mean - centre), texts.uses, texts.shared(bills)
+    )
+    path = regression(problem, options["penalty"], options["seed"])
+    judged = np.flatnonzero(np.isin(texts.row, path.rows))
+    votes = ballots if len(judged) == len(bills) else Ballots(record.votes[judged])
+    guesses = path.held_out[:, np.searchsorted(path.rows, texts.row[judged])]
+    stretch = options["calibrate"] and can_hold_out(bills)
+    trials = threads.each(lambda guess: calibrate(votes, members, guess, centre, stretch), guesses)
     losses = np.array([loss for loss, _, _ in trials])
     best = int(losses.argmin())
     (weights, offset), (_, slope, intercept) = path.weights(best), trials[best]
     fit = scale_fit(record, ballots, scale)
-    fit.tables["term_weights"] = _weight_rows(terms, weights * slope, idf)
+    fit.tables["term_weights"] = _weight_rows(texts.terms, weights * slope, texts.idf)
     fit.tables["model_parameters"] = parameter_rows(intercept=intercept + offset * slope)
-    fit.tables["penalty_path"] = pa.table(
-        {
-            "penalty": path.penalties,
-            "log_loss": losses,
-            "n_terms": path.n_terms,
-            "chosen": np.arange(len(losses)) == best,
-        }
-    )
-    fit.facts["n_terms"] = len(terms)
+    fit.tables["penalty_path"] = path_table(path.penalties, losses, path.n_terms)
+    fit.facts["n_terms"] = len(texts.terms)
     return fit
+
+
+def path_table(penalties: Array, losses: Array, n_terms: Array) -> pa.Table:
+    """Rows for `penalty_path`."""
+    chosen = np.arange(len(losses)) == losses.argmin()
+    return pa.table(
+        {"penalty": penalties, "log_loss": losses, "n_terms": n_terms, "chosen": chosen}
+    )
 
 
 def calibrate(
@@ -171,5 +173,7 @@ class TextRegression:
 
     def predict(self, cases: Cases, roster: Roster) -> Prediction:
         counts = cases.counts(self.terms, self.rules)
-        parameters = weigh(counts, self.idf, self.weighting) @ self.weights + self.intercept
+        parameters = (
+            matrices.times(weigh(counts, self.idf, self.weighting), self.weights) + self.intercept
+        )
         return self.positions.predict(roster, parameters, counts)

@@ -59,9 +59,6 @@ LEFT JOIN versions USING (place)
 LEFT JOIN bills ON w.bill_id = bills.bill_id
 ORDER BY w.place;
 
--- name: texts
-SELECT doc_id, text FROM documents WHERE doc_id IN (SELECT doc_id FROM legisdb_cases);
-
 -- name: serving
 -- Without a date, those who are still serving.
 WITH latest AS (

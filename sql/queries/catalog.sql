@@ -1,5 +1,11 @@
--- name: taken
+-- name: model_taken
 SELECT 1 FROM models WHERE name = $name;
+
+-- name: vocabulary_taken
+SELECT 1 FROM vocabularies WHERE vocab = $name;
+
+-- name: evaluation_taken
+SELECT 1 FROM evaluations WHERE evaluation = $name;
 
 -- name: names
 SELECT name, kind FROM models ORDER BY name;

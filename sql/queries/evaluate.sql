@@ -1,6 +1,3 @@
--- name: taken
-SELECT 1 FROM evaluations WHERE evaluation = $name;
-
 -- name: summarise
 INSERT INTO evaluations BY NAME
 WITH forecasts AS (

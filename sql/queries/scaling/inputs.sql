@@ -1,6 +1,3 @@
--- name: documents
-SELECT doc_id, text FROM documents;
-
 -- name: ids
 SELECT doc_id FROM {documents};
 
