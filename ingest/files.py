@@ -50,7 +50,7 @@ class Workspace:
         self.settings = settings
         self.unpacked = 0
         self._sources: dict[str, Source] = {}
-        self._memory: dict[Any, Any] = {}
+        self.memory: dict[Any, Any] = {}
 
     def source(self, path: Path, origin: str | None = None) -> Source:
         key = os.path.abspath(path)  # noqa: PTH100 (a link keeps its own name and neighbours)
@@ -62,9 +62,9 @@ class Workspace:
 
     def once(self, key: Any, make: Callable[[], T]) -> T:
         """What `make` returns, remembered under `key` for this import."""
-        if key not in self._memory:
-            self._memory[key] = make()
-        return self._memory[key]
+        if key not in self.memory:
+            self.memory[key] = make()
+        return self.memory[key]
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))

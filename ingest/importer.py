@@ -62,6 +62,7 @@ def import_batch(
                     session.problems += failed
                     session.check()
                 load(session, parts)
+                _let_go(session, batch)
                 if any(session.counts[key] for key in session.counts if key[1] in _TABLES):
                     session.counts["stale", "models"] = _mark_stale(session, when_changed)
                 summary = list(_summary(session))
@@ -86,6 +87,15 @@ def import_batch(
     skipped = [("skipped", origin, None, None, why) for origin, why in batch.skipped]
     lines = [*summary, *_failures(failed), *skipped, *loaded]
     return as_arrow(lines, REPORT)
+
+
+def _let_go(session: Session, batch: Batch) -> None:
+    """Free the input once it is written, since a commit needs as much room again."""
+    session.give("votes", pa.table({"none": []}))
+    for part in {*batch.parts, *session.source_ids}:
+        part.claims.clear()
+        part.ballots.clear()
+    pa.default_memory_pool().release_unused()
 
 
 def _mark_stale(session: Session, when_changed: Callable[[], None]) -> int:

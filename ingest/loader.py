@@ -34,7 +34,8 @@ def load(session: Session, parts: Sequence[Part]) -> None:
     session.write_log()
     if session.counts.total():
         _link_texts(session, parts)
-        session.run("tables:drop_unused_unidentified")
+        if session.count("tables:unidentified"):
+            session.run("tables:drop_unused_unidentified")
         if session.count("tables:size", table="stated_totals"):
             session.counts["added", "tally_differences"] += session.run("tallies")[0][0]
 

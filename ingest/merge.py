@@ -15,6 +15,7 @@ from legisdb import sql
 from legisdb.ingest.part import DERIVED, USER, WEAK, Part
 from legisdb.ingest.problems import Problem, shown
 from legisdb.ingest.session import UPDATE_ADVICE, Session
+from legisdb.ingest.tabular import HeldText
 
 KEYS = {
     "legislators": ("legislator_id",),
@@ -27,7 +28,7 @@ KEYS = {
     "rollcall_ids": ("rollcall_id", "scheme", "id"),
     "stated_totals": ("rollcall_id", "format"),
 }
-_TEXTS_AT_ONCE = 4096  # so that all the texts are never held twice
+_TEXTS_AT_ONCE = 512  # so that all the texts are never held twice
 
 Key = tuple[Any, ...]
 Row = dict[str, Any]
@@ -43,6 +44,11 @@ class _Offer(NamedTuple):
     part: Part | None = None
     row: int | None = None
     alias: Key | None = None  # the key before its ids were resolved
+
+
+def _with_plain_text(values: Row) -> Row:
+    text = values.get("text")
+    return values | {"text": text.read()} if isinstance(text, HeldText) else values
 
 
 def key_text(key: Key) -> str:
@@ -120,6 +126,8 @@ class _Merge:
     def settle(self, key: Key, offers: list[_Offer]) -> tuple[Row, list[tuple[Any, ...]]]:
         """One row from all that is said of it, and who supplied its values."""
         if len(offers) > 1:
+            if self.table == "documents":
+                offers = [offer._replace(values=_with_plain_text(offer.values)) for offer in offers]
             offers = sorted(offers, key=self._precedence)
         row: Row = dict(zip(self.columns, key, strict=True))
         owners: dict[str, _Offer] = {}
@@ -202,11 +210,20 @@ class _Merge:
         if gone:
             self.session.give_rows("keys", self.columns, gone)
             self.session.run("merge:delete", **self.fragments)
-        step = _TEXTS_AT_ONCE if self.table == "documents" else max(len(rows), 1)
-        for start in range(0, len(rows), step):
-            batch = pa.Table.from_pylist(rows[start : start + step], self.schema)
-            self.session.append(self.table, batch)
+        if self.table == "documents":
+            _append_texts(self.session, self.schema, rows)
+        elif rows:
+            self.session.append(self.table, pa.Table.from_pylist(rows, self.schema))
         replace_credits(self.session, self.table, recredited, credits)
+
+
+def _append_texts(session: Session, schema: pa.Schema, rows: list[Row]) -> None:
+    """A session's texts go side by side, so that reading them decompresses no others."""
+    place = dict(session.run("merge:sessions")) if rows else {}
+    rows.sort(key=lambda row: place.get(row.get("bill_id"), 0))
+    for start in range(0, len(rows), _TEXTS_AT_ONCE):
+        some = map(_with_plain_text, rows[start : start + _TEXTS_AT_ONCE])
+        session.append("documents", pa.Table.from_pylist(list(some), schema))
 
 
 def _same(old: list[Row], new: list[Row]) -> bool:

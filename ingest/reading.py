@@ -1,7 +1,7 @@
 """Turns paths into parts: finds the files, tells each one's format, and has its reader read it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +16,8 @@ from legisdb.ingest.part import USER, Format, Part
 from legisdb.ingest.problems import Problem, RefusalError
 from legisdb.ingest.readers import formats, matrix, plain
 from legisdb.ingest.settings import PLAIN_TABLES, Settings
-from legisdb.ingest.sheets import sheet_of_frame, sheets_of
+from legisdb.ingest.sheets import sheet_of_frame, sheets_of, sheets_seen
+from legisdb.limits import require_memory
 
 # What a reader raises when a well-formed file lacks a field, or has the wrong thing in it.
 _MALFORMED = (LookupError, ValueError, TypeError, AttributeError, ArithmeticError)
@@ -43,6 +44,8 @@ def read_paths(
             "\n".join([f"There is nothing to import in {', '.join(paths)}.", *reasons])
         )
 
+    _require_room(found)
+
     def read(source: Source) -> list[Part] | RefusalError:
         try:
             return _read(source, found[source], addresses.get(source.origin))
@@ -65,6 +68,14 @@ def read_paths(
     finally:
         pool.shutdown(cancel_futures=True)
     return batch
+
+
+def _require_room(sources: Iterable[Source]) -> None:
+    """Only tables count: a publisher's file of one vote or bill leaves little behind."""
+    needs = {s.origin: sum(sheet.memory for sheet in sheets_seen(s)) for s in sources}
+    largest = max(needs, key=needs.__getitem__, default="") + " and the rest" * (len(needs) > 1)
+    fix = "Split the tables by session or legislature, and import one part at a time."
+    require_memory(sum(needs.values()), f"Importing {largest}", fix)
 
 
 def _recognise_all(paths: Sequence[str], space: Workspace, batch: Batch) -> dict[Source, Format]:

@@ -15,6 +15,7 @@ from legisdb.ingest.files import Source
 from legisdb.ingest.problems import RefusalError, refusal
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+_TEXTS_AT_ONCE = 256
 _NOT_TABLES = (".xml", ".json", ".yaml", ".yml", ".htm", ".html", ".md", ".ord")
 
 
@@ -31,6 +32,7 @@ class Sheet:
     body: Callable[[int, Sequence[int]], pa.Table]
     typed: bool = False
     comma_likely: bool = False
+    memory: int = 0  # about the bytes that importing it takes, if it is not in memory yet
 
     @cached_property
     def headers(self) -> list[list[str]]:
@@ -74,6 +76,11 @@ def sheets_of(source: Source) -> list[Sheet]:
     return source.space.once(("sheets", source), lambda: list(_sheets(source)))
 
 
+def sheets_seen(source: Source) -> list[Sheet]:
+    """`sheets_of`, if telling the file's format took a look at them."""
+    return source.space.memory.get(("sheets", source), [])
+
+
 def _sheets(source: Source) -> Iterator[Sheet]:
     if source.container == "parquet" or source.suffix == ".parquet":
         yield _parquet(source)
@@ -86,22 +93,42 @@ def _sheets(source: Source) -> Iterator[Sheet]:
             if source.suffix in _TABLE_SUFFIXES:
                 raise
             return
-        comma_likely = text.separator == ";"
-        yield Sheet(source.origin, source.name.stem, text.head, text.body, False, comma_likely)
+        yield Sheet(
+            source.origin,
+            source.name.stem,
+            text.head,
+            text.body,
+            comma_likely=text.separator == ";",
+            memory=source.size * 3 // 2,
+        )
 
 
 def _parquet(source: Source) -> Sheet:
     with parsing(source, "Parquet"), source.path.open("rb") as file:
-        names = pyarrow.parquet.read_schema(file).names
+        reader = pyarrow.parquet.ParquetFile(file)
+        names, about = reader.schema_arrow.names, reader.metadata
+        stored = sum(about.row_group(k).total_byte_size for k in range(about.num_row_groups))
 
     def body(_: int, wanted: Sequence[int]) -> pa.Table:
         coded = [name for name in names if name != "text"]
         with parsing(source, "Parquet"), source.path.open("rb") as file:
-            table = pyarrow.parquet.ParquetFile(file, read_dictionary=coded).read().select(wanted)
+            # Texts come a few at a time, or the whole column would be held three times over.
+            reader = pyarrow.parquet.ParquetFile(
+                file, read_dictionary=coded, buffer_size=2**22, pre_buffer=False
+            )
+            batches = list(reader.iter_batches(_TEXTS_AT_ONCE)) if "text" in names else []
+            table = (pa.Table.from_batches(batches) if batches else reader.read()).select(wanted)
             table.validate(full=True)
             return table
 
-    return Sheet(source.origin, source.name.stem, [names], body, typed=True)
+    return Sheet(
+        source.origin,
+        source.name.stem,
+        [names],
+        body,
+        typed=True,
+        memory=2 * stored + 10 * about.num_rows * len(names),
+    )
 
 
 def _workbook(source: Source) -> Iterator[Sheet]:

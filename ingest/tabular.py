@@ -53,6 +53,16 @@ class Coded(NamedTuple):
         return Coded([function(value) for value in self.values], self.codes)
 
 
+class HeldText(NamedTuple):
+    """A text that is still in its column."""
+
+    column: pa.Array
+    row: int
+
+    def read(self) -> str | None:
+        return self.column[self.row].as_py()
+
+
 def encode(column: pa.ChunkedArray) -> Coded:
     """Any column as text, with only the values that occur."""
     if pa.types.is_null(column.type) or pa.types.is_nested(column.type) or not len(column):
@@ -194,9 +204,19 @@ class Table:
         numbers: ParserOf = lambda c: cells.number_parser(c, whole, self.sheet.comma_likely)  # noqa: E731
         return self.parse(name, parsers.get(kind, numbers), cells.MISSING, needed)
 
+    def texts(self) -> list[HeldText] | list[str | None]:
+        """The column `text`. Typed texts stay where they are, since a copy could be gigabytes."""
+        column = self._columns["text"]
+        if not self._is_text("text"):
+            return self.raw("text").tolist()
+        return [HeldText(chunk, row) for chunk in column.chunks for row in range(len(chunk))]
+
+    def _is_text(self, name: str) -> bool:
+        return name == "text" and self._columns[name].type in (pa.string(), pa.large_string())
+
     def array(self, name: str, kind: str | None = None) -> pa.Array | pa.ChunkedArray:
         """A column as Arrow. Without `kind` it stays as it came, and blanks are NULL."""
-        if kind is None and self.sheet.typed:
+        if self._is_text(name) or (kind is None and self.sheet.typed):
             column = self._columns[name]
             coded = pa.types.is_dictionary(column.type)
             return column.cast(column.type.value_type) if coded else column

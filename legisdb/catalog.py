@@ -4,29 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import json
-import pkgutil
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from legisdb import sql
-from legisdb.errors import FitError, InputError, LegisdbError, TooLargeError, suggest
+from legisdb import sql, threads
+from legisdb.errors import FitError, InputError, suggest
 from legisdb.job import Job
-from legisdb.verbs.common import TEXT_COLUMNS, VOTE_COLUMNS
-
-# For each kind of model, the function of (job, options) that digests its input as it is now.
-_FINGERPRINTS = {
-    "ideal_points": "legisdb.ideal.fit:fingerprint",
-    "vote_model": "legisdb.voting.fit:fingerprint",
-    "scaling": "legisdb.scaling.fit:fingerprint",
-}
 
 
 @dataclass
@@ -39,19 +29,21 @@ class Fit:
 
 def digest(*parts: pa.Table | np.ndarray) -> str:
     """A fingerprint of values alone, whatever their chunks. The caller fixes the row order."""
+    return hashlib.sha256(b"".join(threads.each(_digest, parts))).hexdigest()[:32]
+
+
+def _digest(part: pa.Table | np.ndarray) -> bytes:
+    if isinstance(part, np.ndarray):
+        return hashlib.sha256(np.ascontiguousarray(part).data).digest()
     hasher = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, np.ndarray):
-            hasher.update(np.ascontiguousarray(part).data)
-            continue
-        for column in part.columns:
-            text = column.cast(pa.large_string()).fill_null("\0").combine_chunks()
-            lengths = pc.binary_length(text).to_numpy()
-            hasher.update(lengths.data)
-            if size := int(lengths.sum()):
-                start = np.frombuffer(text.buffers()[1], np.int64)[text.offset]
-                hasher.update(text.buffers()[2][start : start + size])
-    return hasher.hexdigest()[:32]
+    for column in part.columns:
+        text = column.cast(pa.large_string()).fill_null("\0").combine_chunks()
+        lengths = pc.binary_length(text).to_numpy()
+        hasher.update(lengths.data)
+        if size := int(lengths.sum()):
+            start = np.frombuffer(text.buffers()[1], np.int64)[text.offset]
+            hasher.update(text.buffers()[2][start : start + size])
+    return hasher.digest()
 
 
 def is_taken(job: Job, kind: str, name: str) -> bool:
@@ -143,29 +135,3 @@ def describe(job: Job, name: str, *kinds: str) -> dict[str, Any]:
 def read(job: Job, name: str, table: str) -> pa.Table:
     """A model's rows of one result table, in the order in which they were stored."""
     return job.table("catalog:rows", {"table": sql.identifier(table)}, name=name)
-
-
-def check_staleness(job: Job) -> None:
-    """Set `models.stale` by reading each model's input again. The caller holds the transaction."""
-    for name, _ in job.rows("catalog:names"):
-        job.rows("catalog:mark", name=name, stale=is_stale(job, describe(job, name)))
-
-
-def is_stale(job: Job, model: Mapping[str, Any]) -> bool | None:
-    """Whether the input of `model`, a row from `describe`, has changed; None if out of reach."""
-    job.given.clear()
-    for relation, columns in {"votes": VOTE_COLUMNS, "documents": TEXT_COLUMNS}.items():
-        if source := model["options"].get(relation):
-            try:
-                if not job.rows("catalog:stored", name=source):
-                    return None
-                job.give(relation, source, job.table("store:relation", name=source), columns)
-            except (duckdb.CatalogException, duckdb.BinderException, InputError):
-                return None
-    try:
-        fingerprint = pkgutil.resolve_name(_FINGERPRINTS[model["kind"]])
-        return bool(fingerprint(job, model["options"]) != model["fingerprint"])
-    except TooLargeError:
-        return None
-    except LegisdbError:
-        return True

@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from legisdb import destination, info, sql, store
+from legisdb import destination, sql, staleness, store
 from legisdb.errors import InputError, suggest
 from legisdb.job import Job
 
@@ -36,7 +36,7 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
         "votes": options["with_votes"] and had_votes,
         "texts": options["with_texts"] and had_texts,
     }
-    stale = info.staleness(job, models) if had_votes and had_texts else {}
+    stale = staleness.of_models(job, models) if had_votes and had_texts else {}
     with destination.replacing(path) as draft, _blank(draft) as new:
         new.execute(sql.query("export:loosen"))
         new.begin()

@@ -63,11 +63,13 @@ def groups(
                 f"Some roll calls name no {level} and others do, so they cannot be split by it. "
                 f"Name one with {level} :=, or import them again with the {level} filled in."
             )
+    if len(found) > 2 and within["session"] is None:
+        job.wider_scope = within
     return [within | group for group in found]
 
 
 def _fit_each(job: Job, family: str, kind: str, options: Options, planner: Planner) -> pa.Table:
-    todo, job.reads_many = {}, True
+    todo = {}
     for group in groups(
         job, options, options["per"], "documents" if kind == "scaling" else "votes"
     ):

@@ -2,9 +2,8 @@
 
 import pyarrow as pa
 
-from legisdb import catalog, sql
+from legisdb import sql, staleness
 from legisdb.job import Job
-from legisdb.progress import track
 
 _RECORD = ("legislators", "service", "bills", "sponsors", "documents", "rollcalls", "votes")
 
@@ -25,14 +24,6 @@ def describe(job: Job, check: bool) -> pa.Table:
     stale = dict(job.rows("info:recorded"))
     # An export lacks its models' input, so it keeps the verdicts of the day it was made.
     if check and not job.rows("info:partial"):
-        stale = staleness(job, list(stale))
+        stale = staleness.of_models(job, list(stale))
     flags = [stale[row["name"]] if row["kind"] == "model" else None for row in rows.to_pylist()]
     return rows.append_column("stale", pa.array(flags, pa.bool_()))
-
-
-def staleness(job: Job, models: list[str]) -> dict[str, bool | None]:
-    """Whether each model's input has changed since its fit; None where it is out of reach."""
-    return {
-        name: catalog.is_stale(job, catalog.describe(job, name))
-        for name in track(models, "Checking models")
-    }

@@ -35,7 +35,8 @@ class Job:
         stop.cursors.append(self.cursor)
         self.started = time.perf_counter()
         self.given: dict[str, pa.Table] = {}
-        self.reads_many = False  # whether it reads one scope after another, so should share scans
+        # If it will read many scopes in turn, one that holds them all, so that they share a scan.
+        self.wider_scope: Mapping[str, str | None] | None = None
         self._remembered: dict[Hashable, Any] = {}
         self._in_transaction = False
         self._turn = threading.Lock()

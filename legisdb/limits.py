@@ -6,6 +6,7 @@ import psutil
 
 from legisdb.errors import TooLargeError
 
+_SURELY = 1 << 28  # bytes that any machine has
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -15,10 +16,14 @@ def _memory() -> int:
     return min(total, int(limit)) if limit.isdigit() else total
 
 
+def fits(n_bytes: float) -> bool:
+    return n_bytes <= _SURELY or n_bytes <= _memory()
+
+
 def require_memory(n_bytes: float, work: str, fix: str) -> None:
     """Raise unless the machine has `n_bytes`. `work` and `fix` go in the message."""
-    if n_bytes > 1 << 28 and n_bytes > (memory := _memory()):
+    if not fits(n_bytes):
         raise TooLargeError(
             f"{work} needs about {n_bytes / 1e9:,.1f} GB of memory, and this machine has "
-            f"{memory / 1e9:,.1f} GB. {fix}"
+            f"{_memory() / 1e9:,.1f} GB. {fix}"
         )

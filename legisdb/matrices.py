@@ -1,4 +1,4 @@
-"""Sparse algebra on all the allowed threads, with sums that do not depend on their number."""
+"""Matrix algebra on all the allowed threads, with sums that do not depend on their number."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -11,19 +11,24 @@ from legisdb.kernels import Array
 from legisdb.kernels import sparse as kernels
 
 _CELLS_A_STRIPE = 1 << 18  # with fewer, waking a thread costs more than it saves
+_WORK_A_BLOCK = 1 << 24
 _MOST_STRIPES = 16
-_DENSE_TERMS_AT_ONCE = 2048
 
 
 def arrays(matrix: sparse.csr_array) -> kernels.Rows:
     """As the kernels take it. Indices have one type, so that each kernel compiles once."""
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data
+    return narrow(matrix.indptr), matrix.indices.astype(np.int32, copy=False), matrix.data
+
+
+def narrow(ends: Array) -> Array:
+    """Rows' ends in 32 bits, if they fit, so that SciPy does not widen the cells' indices too."""
+    return ends.astype(np.int32, copy=False) if ends[-1] < 1 << 31 else ends
 
 
 def stripes(ends: Array, most: float = _MOST_STRIPES) -> list[tuple[int, int]]:
     """Ranges of rows with about equal numbers of cells. Their number is a power of two."""
     n = 1 << int(np.log2(max(min(ends[-1] / _CELLS_A_STRIPE, most, _MOST_STRIPES), 1)))
-    cuts = np.searchsorted(ends, np.arange(n) * (ends[-1] / n))
+    cuts = np.searchsorted(ends, (np.arange(n) * (ends[-1] / n)).astype(ends.dtype))
     return list(pairwise([*cuts.tolist(), len(ends) - 1]))
 
 
@@ -43,13 +48,13 @@ def _summed(kernel: Callable[..., None], matrix: sparse.csr_array, operand: Arra
     return total
 
 
-def _by_pairs(product: Callable[[Array], Array], dense: Array) -> Array:
+def _by_pairs(multiply: Callable[[Array], Array], dense: Array) -> Array:
     columns = dense.reshape(len(dense), int(np.prod(dense.shape[1:])))
     width, found = columns.shape[1], []
     for first in range(0, width, 2):
         pair = np.zeros((len(columns), 2))
         pair[:, : width - first] = columns[:, first : first + 2]
-        found.append(product(pair))
+        found.append(multiply(pair))
     result = np.hstack(found) if width > 2 else found[0]
     return result[:, :width].reshape(len(result), *dense.shape[1:])
 
@@ -58,12 +63,12 @@ def times(matrix: sparse.csr_array, dense: Array) -> Array:
     """`matrix @ dense`, for a few columns."""
     cells, parts = arrays(matrix), stripes(matrix.indptr)
 
-    def product(pair: Array) -> Array:
+    def multiply(pair: Array) -> Array:
         out = np.empty((matrix.shape[0], 2))
         threads.each(lambda rows: kernels.times(*rows, cells, pair, out), parts)
         return out
 
-    return _by_pairs(product, dense)
+    return _by_pairs(multiply, dense)
 
 
 def transposed_times(matrix: sparse.csr_array, dense: Array) -> Array:
@@ -94,44 +99,61 @@ def transposed(matrix: sparse.csr_array) -> sparse.csr_array:
     threads.each(
         lambda k: kernels.scatter(*parts[k], cells, places[k], rows, values), range(len(parts))
     )
-    return sparse.csr_array((values, rows, ends.astype(matrix.indptr.dtype)), matrix.shape[::-1])
+    return sparse.csr_array((values, rows, narrow(ends)), matrix.shape[::-1])
 
 
-def gram(matrix: sparse.csr_array) -> Array:
-    """`matrix @ matrix.T`. Its fuller columns go through BLAS, where they cost far less."""
-    by_column = transposed(matrix)
+def gram(matrix: sparse.csr_array, others: sparse.csr_array | None = None) -> Array:
+    """`matrix @ others.T`, or with itself. Fuller columns go through BLAS, where they cost less."""
+    by_column = transposed(matrix if others is None else others)
     sizes = np.diff(by_column.indptr)
-    full = np.flatnonzero(sizes > matrix.shape[0] / 25)
+    is_full = sizes > by_column.shape[1] / 25
+    full = np.flatnonzero(is_full)
+    dense, kept = by_column[full].toarray(), np.repeat(~is_full, sizes)
+    ends = narrow(np.append(0, np.cumsum(sizes * ~is_full)))
+    rare = sparse.csr_array((by_column.data[kept], by_column.indices[kept], ends), by_column.shape)
+    out = np.empty((matrix.shape[0], by_column.shape[1]), matrix.dtype)
 
-    def part(columns: Array | None) -> Array:
-        if columns is None:
-            rare = by_column[np.delete(np.arange(len(sizes)), full)]
-            return (transposed(rare) @ rare).toarray()
-        dense = by_column[columns].toarray()
-        return dense.T @ dense
+    def fill(rows: slice) -> None:
+        own = matrix[rows]
+        np.add(own[:, full].toarray() @ dense, (own @ rare).toarray(), out=out[rows])
 
-    parts = [None, *np.array_split(full, len(full) // _DENSE_TERMS_AT_ONCE + 1)]
-    return sum(threads.each(part, parts), np.zeros((1, 1), matrix.dtype))
+    threads.each(fill, slices(len(out)))
+    return out
 
 
-def conjugate_gradients(
-    product: Callable[[Array], Array], targets: Array, tolerance: float, steps: int = 1000
-) -> Array:
-    """Solve `product(x) = targets`, for all the columns at once so that they share each pass.
+def slices(n_rows: int, size: int = 256) -> list[slice]:
+    """Rows in blocks small enough that the arrays made for one stay in the cache."""
+    return [slice(start, start + size) for start in range(0, n_rows, size)]
 
-    `product` must be positive definite in each column. `tolerance` is relative to the target.
-    """
-    solution, residual, direction = np.zeros_like(targets), targets.copy(), targets.copy()
-    square = np.square(residual).sum(axis=0)
-    enough = tolerance**2 * square
-    for _ in range(steps):
-        if not (moving := square > enough).any():
-            break
-        threads.check_interrupt()
-        image = product(direction)
-        size = moving * square / np.where(moving, (direction * image).sum(axis=0), 1)
-        solution += size * direction
-        residual -= size * image
-        before, square = square, np.square(residual).sum(axis=0)
-        direction = moving * (residual + square / np.where(moving, before, 1) * direction)
-    return solution
+
+def inverse_factor(matrix: Array) -> Array:
+    """The inverse of the lower Cholesky factor, by halves, since LAPACK's would hold the GIL."""
+    half = len(matrix) // 2
+    if half < 64:
+        return np.linalg.inv(np.linalg.cholesky(matrix))
+    out = np.zeros_like(matrix)
+    out[:half, :half] = top = inverse_factor(matrix[:half, :half])
+    side = matrix[half:, :half] @ top.T
+    out[half:, half:] = bottom = inverse_factor(matrix[half:, half:] - side @ side.T)
+    out[half:, :half] = -bottom @ (side @ top)
+    return out
+
+
+def row_blocks(n_rows: int, work: float) -> list[slice]:
+    """Rows in blocks, whose number depends only on the `work`, in multiplications."""
+    n = 1 << int(np.log2(np.clip(work / _WORK_A_BLOCK, 1, _MOST_STRIPES)))
+    return [slice(n_rows * k // n, n_rows * (k + 1) // n) for k in range(n)]
+
+
+def product(left: Array | sparse.csr_array, right: Array) -> Array:
+    """`left @ right`, where `right` is dense and has many columns."""
+    out = np.empty((left.shape[0], right.shape[1]), np.result_type(left.dtype, right.dtype))
+    blocks = row_blocks(len(out), left.size * right.shape[1] * (16 if sparse.issparse(left) else 1))
+    threads.each(lambda rows: np.copyto(out[rows], left[rows] @ right), blocks)
+    return out
+
+
+def inner(left: Array, right: Array) -> Array:
+    """`left.T @ right`, for tall dense matrices."""
+    blocks = row_blocks(len(left), left.size * right.shape[1])
+    return np.sum(threads.each(lambda rows: left[rows].T @ right[rows], blocks), axis=0)

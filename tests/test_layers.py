@@ -56,12 +56,16 @@ def test_only_kernels_use_numba():
 
 
 def test_ingest_uses_sql_and_the_leaves():
-    assert outside(ours("ingest"), "legisdb.ingest", "legisdb.sql", *LEAVES) == []
+    assert outside(ours("ingest"), "legisdb.ingest", "legisdb.sql", "legisdb.limits", *LEAVES) == []
 
 
 @pytest.mark.parametrize("leaf", LEAVES)
 def test_the_leaves_use_nothing_of_ours(leaf):
     assert [pair for pair in imports(leaf.replace(".", "/") + ".py") if "legisdb" in pair[1]] == []
+
+
+def test_limits_use_only_the_leaves():
+    assert outside(ours("legisdb/limits.py"), *LEAVES) == []
 
 
 @pytest.mark.parametrize("folder", ["examples", "benchmarks"])

@@ -53,8 +53,8 @@ _PARSERS = {"role": _role, "requires": _requires, "chamber": _chamber, "scheme":
 
 def values_of(table: Table, name: str, needed: bool = False) -> Coded:
     """One of the plain tables' columns."""
-    if name in _TYPES or name == "text":
-        return table.column(name, _TYPES.get(name, "VARCHAR"), needed)
+    if name in _TYPES:
+        return table.column(name, _TYPES[name], needed)
     blank = () if needed or table.sheet.typed or name == "name" else _BLANK
     if name in _PARSERS:
         return table.parse(name, lambda _: _PARSERS[name], blank, needed)
@@ -130,6 +130,9 @@ def read_sheet(sheet: Sheet, name: str, part: Part) -> None:
             f"{sheet.describe()}. Rename yours, or map it with --column {missing}=YOURS.",
         )
     names = settings.rename(sheet.headers[header], name)
+    if "rowid" in names:  # it would hide DuckDB's own, by which legisdb finds rows
+        names[names.index("rowid")] = "own_rowid"
+        part.notes.append("the column rowid is stored as own_rowid")
     table = Table(sheet, header, names, date_order=settings.date_order)
     table.refuse_totals()
     if name == "votes":
@@ -146,7 +149,9 @@ def add_rows(table: Table, name: str, columns: Sequence[str], rows: np.ndarray, 
     needed = [column for column in PLAIN_TABLES[name] if column in columns and column != "text"]
     lists: list[list[Any]] = []
     for column in columns:
-        if column in sql.tables()[name]:
+        if (name, column) == ("documents", "text"):
+            lists.append(Coded(table.texts(), rows).tolist())
+        elif column in sql.tables()[name]:
             values, codes = values_of(table, column, column in needed)
             lists.append(Coded(values, codes[rows]).tolist())
         else:

@@ -30,7 +30,8 @@ def attendance(record: Record, targets: Array) -> tuple[Array, Array]:
     overall = (absent.sum() + 0.5) / (seated.sum() + 1)
 
     def rates(weights: Array) -> Array:
-        return (weights @ absent + 3 * overall) / (weights @ seated + 3)
+        away, held = (np.einsum("r,rm->m", weights, mask) for mask in (absent, seated))
+        return (away + 3 * overall) / (held + 3)
 
-    expected = seated @ rates(np.ones(len(day)))
+    expected = np.einsum("rm,m->r", seated, rates(np.ones(len(day))))
     return 1 - rates(recency), (absent.sum(axis=1) + 0.1) / (expected + 0.1)

@@ -46,7 +46,7 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.session)
 
-    def take(self, rows: Array) -> Evidence:
+    def take(self, rows: Array | slice) -> Evidence:
         return Evidence(
             {field: vectors[rows] for field, vectors in self.words.items()},
             {name: values[rows] for name, values in self.context.items()},

@@ -13,26 +13,25 @@ import numpy as np
 import pyarrow as pa
 from scipy import linalg, optimize, sparse, special
 
-from legisdb import threads
+from legisdb import matrices, threads
 from legisdb.arrays import places
 from legisdb.catalog import Fit
-from legisdb.forecast import evidence, outcomes, precedents, similarity
+from legisdb.forecast import evidence, outcomes, precedents
 from legisdb.forecast.attendance import attendance
 from legisdb.forecast.forest import plant
+from legisdb.forecast.guesses import regressions
 from legisdb.forecast.members import Members, position, turned, with_majority
 from legisdb.forecast.network import train
-from legisdb.forecast.regress import choose_basis, regress
+from legisdb.forecast.regress import choose_basis
 from legisdb.forecast.topics import topics_of
 from legisdb.forecast.wording import Field, left_out
 from legisdb.ideal.posterior import Ballots, Prior, Side, update
 from legisdb.ideal.record import Record
 from legisdb.kernels import Array
-from legisdb.matrices import gram
 from legisdb.voting.counted import Counted
 from legisdb.voting.parameters import parameter_rows
 from legisdb.voting.positions import fit_positions, scale_fit
 
-_PENALTY = {"joint": 1.0, "leanings": 1.5}  # and 0.5 for a single field
 _SLOPE_SD, _LEVEL_SD = 1.5, 4.0  # the prior of an outcome
 _PATTERNS = 128  # of leanings
 _BLUR = 0.01
@@ -51,6 +50,7 @@ class Lessons:
     context: dict[str, Array]
     options: Mapping[str, Any]
     anchors: pa.Table | None
+    too_old: pa.Table  # rows for `dropped`
 
 
 def fit(lessons: Lessons) -> Fit:
@@ -67,12 +67,12 @@ def fit(lessons: Lessons) -> Fit:
 
     known, word_tables = _evidence(lessons, members)
     basis, wanted = choose_basis(len(facts)), np.hstack([summaries, linear]).astype(np.float32)
-    guesses, weights, likeness = _regressions(known, basis, wanted, errors, bills)
+    guesses, weights, nearest = regressions(known, basis, wanted, errors, bills)
     judged = _judged(facts)
     patterns = _patterns(guesses["leanings"][judged])
     weights["leanings"] = weights["leanings"] @ patterns
 
-    features = outcomes.features(known, guesses, likeness, summaries[basis])
+    features = outcomes.features(known, guesses, nearest)
     # Among identical inputs, a guess made without one bill is a mirror of that bill's outcome,
     # which the trees would learn to read. A little noise hides it.
     rng, blur = np.random.default_rng(seed), _BLUR + 1 / (bills.max() + 1)
@@ -103,6 +103,14 @@ def fit(lessons: Lessons) -> Fit:
     result.tables["forecast_leanings"] = precedents.leaning_rows(record.members, patterns)
     result.tables["model_parameters"] = parameter_rows(**numbers)
     result.facts["n_terms"] = len(result.tables["forecast_terms"])
+    if old := len(lessons.too_old):
+        result.tables["dropped"] = lessons.too_old
+        result.facts |= {
+            "n_rollcalls": len(facts),
+            "n_votes": votes.nnz,
+            "n_legislators": len(record.members),
+            "note": f"The {old:,} oldest roll calls were left out; per := 'session' uses them all.",
+        }
     return result
 
 
@@ -121,33 +129,6 @@ def _evidence(lessons: Lessons, members: Members) -> tuple[evidence.Evidence, di
         values[missing] = 0 if missing.all() else np.median(values[~missing])
     topics = topics_of(fields, words, options["seed"])
     return known, precedents.wording_tables(facts["rollcall_id"], fields, counts, topics)
-
-
-def _regressions(
-    known: evidence.Evidence, basis: Array, wanted: Array, errors: Array, bills: Array
-) -> tuple[dict[str, Array], dict[str, Array], Array]:
-    """Each regression's guesses and weights, and how like the basis's other bills each row is."""
-    among, centre = None if len(basis) == len(known) else basis, wanted.mean(axis=0)
-    grams = threads.each(
-        lambda vectors: gram(vectors) if among is None else (vectors @ vectors[among].T).toarray(),
-        known.words.values(),
-    )
-    cosines, guesses, weights = dict(zip(known.words, grams, strict=True)), {}, {}
-    kernels = dict(similarity.kernels(known, known.take(basis), cosines))
-
-    def learn(name: str) -> tuple[Array, Array]:
-        kernel, penalty = kernels.pop(name), _PENALTY.get(name, 0.5)
-        if name == "leanings":
-            return regress(kernel, basis, errors, bills, penalty)
-        if name == "content":
-            return regress(kernel, basis, wanted[:, [1]] - wanted[:, [0]], bills, penalty)
-        size = len(centre) if name == "joint" else len(outcomes.SUMMARY)
-        guess, weight = regress(kernel, basis, (wanted - centre)[:, :size], bills, penalty)
-        return guess + centre[:size], weight
-
-    for name, learned in zip(list(kernels), threads.each(learn, list(kernels)), strict=True):
-        guesses[name], weights[name] = learned
-    return guesses, weights, similarity.wording_likeness(cosines) * (bills[:, None] != bills[basis])
 
 
 def _judged(facts: pa.Table) -> Array:
@@ -185,8 +166,14 @@ def _outcomes(votes: sparse.csr_array, stances: Array) -> Array:
 
 def _errors(votes: sparse.csr_array, found: Array, stances: Array) -> Array:
     """Roll calls by members: each vote less the chance that the outcome gave it, or else 0."""
-    cast = votes.toarray()
-    return (((cast > 0) - outcomes.support(found, stances)) * (cast != 0)).astype(np.float32)
+    errors = np.empty(votes.shape, np.float32)
+
+    def fill(rows: slice) -> None:
+        cast = votes[rows].toarray()
+        errors[rows] = ((cast > 0) - outcomes.support(found[rows], stances)) * (cast != 0)
+
+    threads.each(fill, matrices.slices(len(errors)))
+    return errors
 
 
 def _panel(votes: sparse.csr_array, stances: Array, sides: Array) -> Array:

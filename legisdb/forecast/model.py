@@ -130,8 +130,8 @@ class Forecaster:
             guesses[name] = kernel @ self.past.weights[name]
             if name not in ("leanings", "content"):
                 guesses[name] += self._centre[: guesses[name].shape[1]]
-        likeness = similarity.wording_likeness(alike)
-        return outcomes.features(known, guesses, likeness, self.past.summaries), guesses
+        nearest = outcomes.of_nearest(similarity.wording_likeness(alike), self.past.summaries)
+        return outcomes.features(known, guesses, nearest), guesses
 
     def outlooks(
         self, known: Evidence, facts: pa.Table, members: pa.Table

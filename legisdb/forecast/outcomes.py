@@ -9,10 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse, special
 
+from legisdb import matrices, threads
 from legisdb.forecast.evidence import Evidence
 from legisdb.forecast.members import position, turned
 from legisdb.forecast.similarity import nearest
@@ -34,11 +36,14 @@ SIGNALS = {
 BANDS = 6
 
 
-def features(
-    evidence: Evidence, guesses: Mapping[str, Array], likeness: Array, summaries: Array
-) -> dict[str, Array]:
-    """What the trees may ask: the context, each regression's guess and the nearest bills' votes."""
-    guesses = {**guesses, "nearest": nearest(likeness) @ summaries}
+def of_nearest(likeness: Array, summaries: Array) -> Array:
+    """For each case: the summary of the precedents most alike, and then the best likeness."""
+    return np.column_stack([nearest(likeness) @ summaries, likeness.max(axis=1)])
+
+
+def features(evidence: Evidence, guesses: Mapping[str, Array], alike: Array) -> dict[str, Array]:
+    """What the trees may ask: the context, each regression's guess, and `of_nearest`."""
+    guesses = {**guesses, "nearest": alike}
     named = {
         f"{source} {name}": guess[:, k]
         for source, guess in guesses.items()
@@ -47,7 +52,7 @@ def features(
     }
     if "content" in guesses:
         named["content"] = guesses["content"][:, 0]
-    return evidence.context | named | {"nearest likeness": likeness.max(axis=1)}
+    return evidence.context | named | {"nearest likeness": alike[:, -1]}
 
 
 def with_stock(
@@ -86,7 +91,9 @@ class Opinions:
         centres = by_band(position(self.panel)[None])[0]
         for side in np.unique(self.sides):
             rows, facing = np.flatnonzero(self.sides == side), turned(stances, side)
-            mixed[rows] = weights[rows] @ support(outcomes, facing)
+            some = (facing[members] for members in matrices.slices(len(facing), 64))
+            mix = partial(_mixture, weights[rows], outcomes)
+            mixed[rows] = np.hstack([np.empty((len(rows), 0)), *threads.each(mix, some)])
             shares = [np.interp(position(facing), centres, band) for band in np.eye(BANDS)]
             second[rows] = disagreement[rows] @ shares
         return np.array(
@@ -101,6 +108,10 @@ class Opinions:
                 self.leanings / (mixed * (1 - mixed) + 0.03),
             ]
         )
+
+
+def _mixture(weights: sparse.csr_array, outcomes: Array, stances: Array) -> Array:
+    return weights @ support(outcomes, stances)
 
 
 def support(outcomes: Array, stances: Array) -> Array:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from legisdb import matrices, threads
 from legisdb.arrays import places
 from legisdb.forecast.evidence import Evidence, labels
 from legisdb.forecast.wording import FIELDS, Field
@@ -24,14 +25,17 @@ def wording_tables(
     counts: Mapping[str, sparse.csr_array],
     topics: Mapping[str, pa.Array],
 ) -> dict[str, pa.Table]:
-    terms, cells = [], []
-    for name, field in fields.items():
-        rows = {"term": field.terms, "idf": field.idf, "topic": topics[name]}
-        terms.append(pa.table({"field": pa.repeat(name, len(field.terms)), **rows}))
-        found = counts[name].tocsc().tocoo()  # in term order, which compresses best
-        rows = {"term": field.terms.take(found.col), "rollcall_id": ids.take(found.row)}
-        count = found.data.astype(np.int32)
-        cells.append(pa.table({"field": pa.repeat(name, found.nnz), **rows, "count": count}))
+    def of_field(name: str) -> tuple[pa.Table, pa.Table]:
+        field = fields[name]
+        terms = {"term": field.terms, "idf": field.idf, "topic": topics[name]}
+        found = matrices.transposed(counts[name]).tocoo()  # in term order, which compresses best
+        cells = {"term": field.terms.take(found.row), "rollcall_id": ids.take(found.col)}
+        return (
+            pa.table({"field": pa.repeat(name, len(field.terms)), **terms}),
+            pa.table({"field": pa.repeat(name, found.nnz), **cells, "count": found.data}),
+        )
+
+    terms, cells = zip(*threads.each(of_field, fields), strict=True)
     return {"forecast_terms": pa.concat_tables(terms), "forecast_counts": pa.concat_tables(cells)}
 
 
@@ -44,10 +48,8 @@ def tables(
     weights: Mapping[str, Array],
 ) -> dict[str, pa.Table]:
     """`values` have a row for each precedent, and `weights` for each of the basis."""
-    ids, rows = (
-        facts["rollcall_id"],
-        facts.select(["rollcall_id", "bill", "session", "chamber", "date"]),
-    )
+    ids = facts["rollcall_id"]
+    rows = facts.select(["rollcall_id", "bill", "session", "chamber", "date"])
     is_basis = np.isin(np.arange(len(ids)), basis)
     added = {"yeas": tallies[0], "nays": tallies[1], "absence": absence, "is_basis": is_basis}
     for name, column in added.items():
@@ -98,7 +100,7 @@ class Precedents:
             where = places(cells["rollcall_id"], self.ids), places(cells["term"], field.terms)
             found = sparse.csr_array((cells["count"].to_numpy(), where), (len(self.ids), len(own)))
             self.fields[name], self.topics[name] = field, own["topic"]
-            words[name] = field.vectors(found)
+            words[name] = field.vectors(found).astype(np.float64)
         sides = values.pop("side")[:, 0]
         context = {name: column[:, 0] for name, column in values.items()}
         sessions, chambers = labels(self.rows["session"]), labels(self.rows["chamber"])

@@ -1,9 +1,10 @@
 """Kernel ridge regression, with each training roll call predicted as if its bill were new."""
 
 import numpy as np
-from scipy import linalg
 
+from legisdb import threads
 from legisdb.kernels import Array
+from legisdb.matrices import inverse_factor, slices
 from legisdb.voting.inner import rows_by_bill
 
 _EXACT_UP_TO, _BASIS = 2500, 2000  # roll calls
@@ -18,29 +19,39 @@ def regress(
     kernel: Array, basis: Array, targets: Array, bills: Array, penalty: float
 ) -> tuple[Array, Array]:
     """Predictions for each row without its bill, and weights for `kernel`'s columns, the basis."""
-    held_out = np.empty_like(targets)
-    if len(basis) == len(kernel):
-        inverse = _inverse(kernel + penalty * np.eye(len(kernel), dtype=kernel.dtype))
-        weights = inverse @ targets
-        for rows in rows_by_bill(bills):
-            block = inverse[rows[:, :, None], rows[:, None, :]]
-            held_out[rows] = targets[rows] - np.linalg.solve(block, weights[rows])
-        return held_out, weights
-    # The subset of regressors (Rasmussen and Williams 2006, 8.3.1). Versions of one bill can make
-    # the basis singular, hence the second ridge.
-    kernel = kernel.astype(np.float64)
-    precision = kernel.T @ kernel + penalty * (kernel[basis] + 0.05 * np.eye(len(basis)))
-    root = linalg.cholesky(precision, lower=True, check_finite=False)
-    whitened = linalg.solve_triangular(root, kernel.T, lower=True, check_finite=False).T
-    weights = linalg.solve_triangular(root.T, whitened.T @ targets, check_finite=False)
-    errors = targets - kernel @ weights
+    if len(basis) < len(kernel):
+        return _on_subset(kernel, basis, targets, bills, penalty)
+    root = inverse_factor(kernel + penalty * np.eye(len(kernel), dtype=kernel.dtype))
+    weights, held_out = root.T @ (root @ targets), np.empty_like(targets)
     for rows in rows_by_bill(bills):
-        block = np.eye(rows.shape[1]) - whitened[rows] @ whitened[rows].mT
-        held_out[rows] = targets[rows] - np.linalg.solve(block, errors[rows])
+        own = root.T[rows]
+        held_out[rows] = targets[rows] - np.linalg.solve(own @ own.mT, weights[rows])
     return held_out, weights
 
 
-def _inverse(matrix: Array) -> Array:
-    root = linalg.cholesky(matrix.T, overwrite_a=True, check_finite=False)
-    upper = linalg.get_lapack_funcs("potri", (root,))(root, overwrite_c=True)[0]
-    return upper + upper.T - np.diag(upper.diagonal())
+def _on_subset(
+    kernel: Array, basis: Array, targets: Array, bills: Array, penalty: float
+) -> tuple[Array, Array]:
+    """The subset of regressors (Rasmussen and Williams 2006, 8.3.1)."""
+    # Versions of one bill can make the basis singular, hence the second ridge.
+    precision, moments = penalty * (kernel[basis] + 0.05 * np.eye(len(basis))), 0.0
+    for some in slices(len(kernel), 2048):
+        threads.check_interrupt()
+        exact = kernel[some].astype(np.float64)
+        precision += exact.T @ exact
+        moments = moments + exact.T @ targets[some]
+    root = inverse_factor(precision)
+    weights, held_out = root.T @ (root @ moments), np.empty_like(targets)
+    errors = targets - kernel @ weights.astype(kernel.dtype)
+    # Each band of the triangle is multiplied only as far as it reaches.
+    bands = [root[band, : band.stop].astype(kernel.dtype).T for band in slices(len(root))]
+    for group in rows_by_bill(bills):
+        for rows in np.array_split(group, group.size // 2048 + 1):
+            threads.check_interrupt()
+            own = kernel[rows.ravel()]
+            whitened = np.hstack([own[:, : len(band)] @ band for band in bands]).reshape(
+                *rows.shape, len(root)
+            )
+            block = np.eye(rows.shape[1]) - whitened @ whitened.mT
+            held_out[rows] = targets[rows] - np.linalg.solve(block, errors[rows])
+    return held_out, weights

@@ -13,7 +13,6 @@ from legisdb.kernels import Array
 # A field's share in the likeness of two wordings.
 WORDING = {"text": 0.55, "title": 0.28, "opening": 0.17}
 _MEMORY_DAYS = 15.0
-_SHARPNESS = 6  # a power, so that the few nearest precedents outweigh the many others
 
 
 def wording_likeness(cosines: dict[str, Array]) -> Array:
@@ -45,8 +44,9 @@ def kernels(
 
 
 def nearest(likeness: Array) -> Array:
-    """Weights, summing to 1 in each row, that favour the precedents most alike."""
-    weights = np.maximum(likeness, 0) ** _SHARPNESS + 1e-9
+    """Weights, summing to 1 in each row, by the sixth power, so that the few nearest prevail."""
+    square = np.square(np.maximum(likeness, 0))
+    weights = square * square * square + 1e-9
     return weights / weights.sum(axis=1, keepdims=True)
 
 

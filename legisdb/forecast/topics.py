@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from legisdb import matrices, threads
 from legisdb.forecast.similarity import WORDING
 from legisdb.forecast.wording import Field
 from legisdb.kernels import Array
@@ -27,7 +28,9 @@ def topics_of(
     centres = texts[np.random.default_rng(seed).choice(texts.shape[0], size, False)].toarray()
     for _ in range(_SWEEPS):
         lengths = np.maximum(np.linalg.norm(centres, axis=1), 1e-9)
-        cluster = (texts @ centres.T / lengths).argmax(axis=1)
+        cluster = matrices.product(
+            texts, np.ascontiguousarray(centres.T / lengths, np.float32)
+        ).argmax(axis=1)
         centres = _means(texts, cluster, size)
     marking = centres * (centres > _LIFT * texts.mean(axis=0))
     leading = np.argsort(-marking, axis=1, kind="stable")[:, :_WORDS_IN_NAME]
@@ -41,6 +44,9 @@ def topics_of(
 
 def _means(vectors: sparse.csr_array, cluster: Array, size: int) -> Array:
     # A few imaginary empty texts keep a tiny cluster from claiming every word that it uses.
-    shares = 1 / (np.bincount(cluster)[cluster] + 5)
-    cells = shares, (cluster, np.arange(len(cluster)))
-    return (sparse.csr_array(cells, (size, len(cluster))) @ vectors).toarray()
+    shares = (1 / (np.bincount(cluster)[cluster] + 5)).astype(vectors.dtype)
+    members = sparse.csr_array((shares, (cluster, np.arange(len(cluster)))), (size, len(cluster)))
+    parts = threads.each(
+        lambda some: (members[some] @ vectors).toarray(), matrices.slices(size, 10)
+    )
+    return np.vstack(parts)

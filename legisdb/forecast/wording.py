@@ -54,7 +54,8 @@ class Field:
         if not len(self.terms):
             return sparse.csr_array((len(cases), 0))
         counts = _as_text(cases, self.name).counts(self.terms, rules(self.name, options))
-        return self.vectors(self.weightiest(counts))
+        # In double precision, a case's forecast does not depend on what is forecast with it.
+        return self.vectors(self.weightiest(counts)).astype(np.float64)
 
 
 def rules(field: str, options: Mapping[str, Any]) -> Rules:

@@ -11,7 +11,8 @@ import pyarrow as pa
 from legisdb import executor
 from legisdb.ideal import filters
 from legisdb.ideal.posterior import Ballots, Prior, Side, log_odds
-from legisdb.ideal.record import Record, read_record
+from legisdb.ideal.reading import read_record
+from legisdb.ideal.record import Record
 from legisdb.ideal.solve import Settings, solve
 from legisdb.ideal.start import aligned_start
 from legisdb.job import Job

@@ -5,8 +5,8 @@ from datetime import date
 
 import numpy as np
 import pyarrow as pa
-from scipy import sparse
 
+from legisdb.arrays import places
 from legisdb.errors import InputError
 from legisdb.ideal.posterior import Prior
 from legisdb.ideal.record import Record
@@ -32,18 +32,13 @@ def _sessions_in_order(rollcalls: pa.Table) -> list[str]:
 def split_by_session(record: Record) -> Record:
     """A column for each member and session. `members` gains session, period and person."""
     sessions = _sessions_in_order(record.rollcalls)
-    periods = np.array([sessions.index(s) for s in record.rollcalls["session"].to_pylist()])
-    votes, n_people = record.votes, len(record.members)
-    seat = np.repeat((periods * n_people).astype(np.int32), np.diff(votes.indptr)) + votes.indices
-    used = np.bincount(seat, minlength=len(sessions) * n_people) > 0
-    columns = (np.cumsum(used, dtype=np.int32) - 1)[seat]
-    period, person = np.divmod(np.flatnonzero(used), n_people)
-    members = record.members.take(person)
+    periods = places(record.rollcalls["session"], pa.array(sessions))
+    split, period, person = record.split(periods)
+    members = split.members
     added = {"session": pa.array(sessions).take(period), "period": period, "person": person}
     for name, values in added.items():
         members = members.append_column(name, pa.array(values))
-    matrix = sparse.csr_array((votes.data, columns, votes.indptr), (votes.shape[0], len(members)))
-    return Record(record.rollcalls, members, matrix).voters()[0]
+    return Record(record.rollcalls, members, split.votes).voters()[0]
 
 
 def random_walk(members: pa.Table, dims: int, drift: float) -> Prior:

@@ -13,7 +13,8 @@ from legisdb.errors import InputError
 from legisdb.fitting import Plan
 from legisdb.ideal import bootstrap, drift, filters
 from legisdb.ideal.posterior import Ballots, Prior
-from legisdb.ideal.record import Record, read_record
+from legisdb.ideal.reading import read_record
+from legisdb.ideal.record import Record
 from legisdb.ideal.scale import fit_scale, result_tables, trace_table
 from legisdb.ideal.solve import Settings
 from legisdb.ideal.start import aligned_start

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from legisdb import catalog
+from legisdb.arrays import places
 from legisdb.ideal.posterior import Ballots, Prior, Side, update, vote_terms
-from legisdb.ideal.record import read_record
+from legisdb.ideal.reading import read_record
 from legisdb.ideal.scale import Z_95, stored_members, stored_rollcalls
 from legisdb.job import Job
 
@@ -20,7 +20,7 @@ def place(job: Job, model: str, votes: str) -> pa.Table:
     _, fitted = stored_members(catalog.read(job, model, "ideal_points"))
     ids, parameters = stored_rollcalls(catalog.read(job, model, "rollcall_params"))
     record = read_record(job, {"votes": votes}, need_votes=False)
-    row = pc.index_in(record.rollcalls["rollcall_id"], ids).fill_null(-1).to_numpy()
+    row = places(record.rollcalls["rollcall_id"], ids)
     ballots = Ballots(sparse.csr_array(record.votes[np.flatnonzero(row >= 0)]))
     rollcalls, dims = Side.rollcalls(parameters[row[row >= 0]]), fitted.shape[1]
     # A newcomer is taken to be drawn from the members already on the scale.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from legisdb import threads
+from legisdb import matrices, threads
 from legisdb.kernels import Array, ideal, layout
 
 Layout = tuple[Array, Array, Array, Array]
@@ -25,13 +25,13 @@ class Ballots:
 
     def __init__(self, votes: sparse.csr_array) -> None:
         self.votes = votes
+        by_member = matrices.transposed(votes)
+        self.votes_by_member = np.diff(by_member.indptr)
+        self.by_member, self.by_rollcall = threads.each(_laid_out, (by_member, votes))
 
-        def lay_out(by_member: bool) -> tuple[Layout, Array]:
-            matrix = votes.tocsc() if by_member else votes
-            return layout.runs(matrix.indptr, matrix.indices, matrix.data), np.diff(matrix.indptr)
 
-        both = threads.each(lay_out, (True, False))
-        (self.by_member, self.votes_by_member), (self.by_rollcall, _) = both
+def _laid_out(votes: sparse.csr_array) -> Layout:
+    return layout.runs(*matrices.arrays(votes))
 
 
 @dataclass

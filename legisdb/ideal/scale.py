@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
+from legisdb import matrices
 from legisdb.ideal import identify
 from legisdb.ideal.posterior import Ballots, Prior, Side, vote_terms
 from legisdb.ideal.record import Record
@@ -77,7 +78,7 @@ def result_tables(
     which, rollcall_dim = np.divmod(np.arange(len(rollcalls.mean) * dims), dims)
     estimate = members.points.ravel()
     yeas, nays = record.tallies()
-    net_with_majority = record.votes.T @ np.sign(yeas - nays).astype(np.int32)
+    net_with_majority = matrices.transposed_times(record.votes, np.sign(yeas - nays))
     sessions = pa.repeat(pa.scalar(record.facts()["session"], pa.string()), len(record.members))
     if "session" in record.members.column_names:
         sessions = record.members["session"]

@@ -5,6 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import linalg, sparse
 
+from legisdb import matrices
+from legisdb.arrays import places
 from legisdb.errors import FitError
 from legisdb.ideal.record import Record
 from legisdb.kernels import Array, layout
@@ -16,7 +18,7 @@ _SETTLING_ROUNDS = 7
 def indicator(labels: pa.ChunkedArray) -> tuple[pa.Array, sparse.csr_array]:
     """The sorted distinct labels, and labels by rows with a 1 where the row has that label."""
     names = labels.drop_null().unique().sort()
-    label = pc.index_in(labels, names).fill_null(-1).to_numpy()
+    label = places(labels, names)
     rows = np.flatnonzero(label >= 0)
     cells = np.ones(len(rows)), (label[rows], rows)
     return names, sparse.csr_array(cells, shape=(len(names), len(labels)))
@@ -27,19 +29,18 @@ def aligned_start(record: Record, dims: int) -> Array:
 
     A member who changed chamber joins the two, but too weakly to say which way each faces.
     """
-    votes, n = record.votes, len(record.members)
+    n = len(record.members)
     if dims >= n:
         raise FitError(f"{n} members cannot show {dims} dimensions. Lower dims.")
     chamber = pc.rank(record.rollcalls["chamber"], tiebreaker="dense").to_numpy().astype(np.int32)
     if chamber.max() == 1:
         return _in_agreement(record, dims)
-    seat = np.repeat(chamber * n, np.diff(votes.indptr)) + votes.indices
-    cast = np.bincount(seat)
-    held = np.flatnonzero(cast)
-    cells = votes.data, (np.cumsum(cast > 0) - 1).astype(np.int32)[seat], votes.indptr
-    apart = sparse.csr_array(cells, (votes.shape[0], len(held)))
-    points = _in_agreement(Record(record.rollcalls, record.members.take(held % n), apart), dims)
-    weights = sparse.csr_array((cast[held], (held % n, np.arange(len(held)))), (n, len(held)))
+    apart, _, member = record.split(chamber - 1)
+    points, cast = (
+        _in_agreement(apart, dims),
+        matrices.column_uses(apart.votes, np.ones(len(chamber))),
+    )
+    weights = sparse.csr_array((cast, (member, np.arange(len(member)))), (n, len(member)))
     return weights @ points / np.maximum(weights.sum(axis=1), 1)[:, None]
 
 
@@ -54,7 +55,9 @@ def _in_agreement(record: Record, dims: int) -> Array:
     for group in np.argsort(-np.bincount(groups), kind="stable"):
         inside = groups == group
         own = points * inside[:, None] / inside.sum()
-        lean = np.vstack([who @ own, bills @ (record.votes @ own) / np.sqrt(bills.shape[0] + 1)])
+        lean = np.vstack(
+            [who @ own, bills @ matrices.times(record.votes, own) / np.sqrt(bills.shape[0] + 1)]
+        )
         if reference is None:
             reference = lean
         else:

@@ -4,7 +4,7 @@ With the roll calls eliminated, the members' precision is `own - G'G`, where `ow
 would have if the roll calls were known, and G is from `kernels.ideal.coupling`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -14,11 +14,12 @@ from legisdb import threads
 from legisdb.ideal.posterior import Ballots, Prior, Side, vote_terms
 from legisdb.ideal.solve import Solution
 from legisdb.kernels import Array, ideal
+from legisdb.matrices import inner, product
 
 EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
 _LARGEST_COHORT = 1200
-_BLOCK_VALUES = 1 << 21
+_BLOCK_VALUES, _FEWEST_ROWS = 1 << 21, 32
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 64, 3, 400, 3
 # A roll call's own parameters use up some of its votes, which counts in a small chamber. A linear
 # model would lose one vote for each; simulated logistic ones lose about this many.
@@ -26,12 +27,9 @@ _VOTES_PER_PARAMETER = 1.5
 _JITTER = 1e-5  # covers the rounding of single-precision sums
 
 
-def _sum_of_stripes(part: Callable[[int], Array]) -> Array:
-    first, *others = threads.each(part, range(_STRIPES))
-    total = first.astype(np.float64)
-    for other in others:
-        total += other
-    return total
+def _as_slice(columns: Array) -> slice | Array:
+    """Adjacent columns need no gathering."""
+    return slice(columns[0], columns[-1] + 1) if (np.diff(columns) == 1).all() else columns
 
 
 class _Coupling:
@@ -47,11 +45,17 @@ class _Coupling:
         """Blocks of G's rows: the columns that each touches, and its values there."""
         span_ends, spans, cell_ends, _ = self.layout
         (size, n_members), n = self.members.shape, len(self.rollcalls)
-        step = int(np.clip(_BLOCK_VALUES // (size * size * np.diff(cell_ends).max()), 32, 320))
-        end = n * (stripe + 1) // _STRIPES
-        for start in range(n * stripe // _STRIPES, end, step):
+        step = int(
+            np.clip(_BLOCK_VALUES // (size * size * np.diff(cell_ends).max()), _FEWEST_ROWS, 320)
+        )
+        stop, end = n * stripe // _STRIPES, n * (stripe + 1) // _STRIPES
+        while (start := stop) < end:
             threads.check_interrupt()
-            stop = min(start + step, end)
+            # A block ends early where other members take over, since it is dense in all of them.
+            reach = spans[span_ends[start + 1] - 1].sum()
+            apart = spans[span_ends[start : min(start + step, end)], 0] >= reach
+            apart[:_FEWEST_ROWS] = False
+            stop = start + (int(apart.argmax()) if apart.any() else len(apart))
             first, length = spans[span_ends[start] : span_ends[stop]].T
             edges = np.bincount(first, minlength=n_members + 1)
             touched = np.cumsum(edges - np.bincount(first + length, minlength=n_members + 1)) > 0
@@ -67,12 +71,16 @@ class _Coupling:
         def part(stripe: int) -> Array:
             total = np.zeros((n, n), np.float32)
             for columns, block in self.stripe(stripe):
-                run = slice(columns[0], columns[-1] + 1)
-                cells = (run, run) if (np.diff(columns) == 1).all() else np.ix_(columns, columns)
+                run = _as_slice(columns)
+                cells = (run, run) if isinstance(run, slice) else np.ix_(columns, columns)
                 total[cells] += block.T @ block
             return total
 
-        return _sum_of_stripes(part)
+        first, *others = threads.each(part, range(_STRIPES))
+        total = first.astype(np.float64)
+        for other in others:
+            total += other
+        return total
 
     @cached_property
     def _cohorts(self) -> list[list[tuple[Array, Array]] | None]:
@@ -92,17 +100,20 @@ class _Coupling:
         return threads.each(part, range(_STRIPES))
 
     def gram_times(self, vectors: Array) -> Array:
-        single, cohorts = vectors.astype(np.float32), self._cohorts
+        """In single precision. Columns are shared out, so that no sum depends on the threads."""
+        total, cohorts = np.zeros_like(vectors), self._cohorts
+        width = -(-vectors.shape[1] // (2 if vectors.shape[1] < 200 else _STRIPES))
 
-        def part(stripe: int) -> Array:
-            total, small = np.zeros(single.shape, np.float32), cohorts[stripe]
-            for columns, gram in small or ():
-                total[columns] += gram @ single[columns]
-            for columns, block in self.stripe(stripe) if small is None else ():
-                total[columns] += block.T @ (block @ single[columns])
-            return total
+        def part(some: slice) -> None:
+            own, out = vectors[:, some], total[:, some]
+            for stripe, small in enumerate(cohorts):
+                for columns, gram in small or ():
+                    out[_as_slice(columns)] += gram @ own[_as_slice(columns)]
+                for columns, block in self.stripe(stripe) if small is None else ():
+                    out[columns] += block.T @ (block @ own[columns])
 
-        return _sum_of_stripes(part)
+        threads.each(part, [slice(k, k + width) for k in range(0, vectors.shape[1], width)])
+        return total
 
 
 def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_array:
@@ -117,13 +128,20 @@ def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_ar
 
 def _slow_modes(coupling: _Coupling, root: sparse.csr_array, n_modes: int) -> Array:
     """F such that the covariance is nearly `root root' + F F'`, by subspace iteration."""
-    image = np.random.default_rng(0).standard_normal((root.shape[0], n_modes))
+    image = np.random.default_rng(0).standard_normal((root.shape[0], n_modes), np.float32)
+    root = root.astype(np.float32)
+    root_t = sparse.csr_array(root.T)
     for _ in range(_PASSES):
-        basis = image @ np.linalg.inv(np.linalg.cholesky(image.T @ image)).T
-        image = root.T @ coupling.gram_times(root @ basis) + 1e-3 * basis  # keeps the rank full
-    shared, vectors = np.linalg.eigh(basis.T @ image)
+        exact = image.astype(np.float64)  # the modes may be nearly dependent
+        unmix = np.linalg.inv(np.linalg.cholesky(inner(exact, exact))).T
+        basis = product(exact, unmix).astype(np.float32)
+        image = product(root_t, coupling.gram_times(product(root, basis)))
+        image += np.float32(1e-3) * basis  # keeps the rank full
+    shared, vectors = np.linalg.eigh(inner(basis, image).astype(np.float64))
     shared = np.clip(shared - 1e-3, 0, 1 - _JITTER)
-    return root @ (basis @ (vectors * np.sqrt(shared / (1 - shared))))
+    return product(
+        root, product(basis, (vectors * np.sqrt(shared / (1 - shared))).astype(np.float32))
+    )
 
 
 def _variances(factor: Array | sparse.csr_array, fixed: Array) -> Array:

@@ -1,60 +1,84 @@
 """Lays a sparse matrix of votes out for vectorised loops."""
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from legisdb.kernels import Array, kernel
+from legisdb.kernels.sparse import Rows
 
 LANES = 64  # rows are padded to whole vectors, so that no loop ends in a slow scalar tail
 _BRIDGE = 24  # stepping over a gap this short costs more than computing through it
 
 
-@kernel
-def _sort_row(indices: Array, values: Array) -> None:
-    """In place. Most rows arrive sorted, and SciPy would sort them all again."""
-    descents = 0
-    for k in range(len(indices) - 1):
-        descents += indices[k] > indices[k + 1]
-    if descents:
-        packed = np.sort(2 * indices + (values > 0))
-        for k, cell in enumerate(packed):
-            indices[k], values[k] = cell >> 1, 2 * (cell & 1) - 1
+# Votes grouped by roll call: (where each one's runs end, each run's first and last vote, each
+# vote's member, its code, and each code's sign: 1 yea, -1 nay, 0 neither).
+Grouped = tuple[Array, Array, Array, Array, Array]
 
 
 @kernel
-def bucket(
-    rows: Array, columns: Array, positions: Array, shape: tuple[int, int]
-) -> tuple[tuple[Array, Array, Array], Array]:
-    """Yeas (position 0) and nays (1) as a compressed sparse row matrix with sorted rows.
+def count_cast(
+    start: int, stop: int, votes: Grouped, rows: Array, wanted: Array, sizes: Array, seen: Array
+) -> None:
+    """The `wanted` members' yeas and nays on each of `rows`. Marks who is `seen` at all."""
+    run_ends, spans, members, codes, signs = votes
+    for i in range(start, stop):
+        size = 0
+        for run in range(run_ends[rows[i]], run_ends[rows[i] + 1]):
+            for k in range(np.uint64(spans[run, 0]), np.uint64(spans[run, 1])):
+                member = np.uint32(members[k])
+                size += wanted[member] & (signs[codes[k]] != 0)
+                if not seen[member]:  # a write that changes nothing would still stall other threads
+                    seen[member] = True
+        sizes[i] = size
 
-    Only columns that appear, in any position, are kept; the mask of them comes second.
+
+@kernel
+def sort_cast(
+    start: int, stop: int, votes: Grouped, rows: Array, columns: Array, out: Rows, twice: Array
+) -> None:
+    """Those yeas and nays as sorted rows. A member's column is from `columns`, or else -1.
+
+    `twice` takes the column of anyone who votes more than once in a row.
     """
-    ends, present = np.zeros(shape[0] + 2, np.int32), np.zeros(shape[1], np.bool_)
-    # A row's cells mostly arrive together, so its counter is stored only when the row changes.
-    row = at = 0
-    for k in range(len(rows)):
-        if rows[k] != row:
-            ends[row + 2] = at
-            row = rows[k]
-            at = ends[row + 2]
-        at += positions[k] < 2
-        present[np.uint32(columns[k])] = True
-    ends[min(row + 2, len(ends) - 1)] = at
-    ends, kept = np.cumsum(ends).astype(np.int32), (np.cumsum(present) - 1).astype(np.int32)
-    indices, values = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int8)
-    row = at = 0
-    for k in range(len(rows)):
-        if rows[k] != row:
-            ends[row + 1] = at
-            row = rows[k]
-            at = ends[row + 1]
-        if positions[k] < 2:
-            indices[np.uint64(at)] = kept[np.uint32(columns[k])]
-            values[np.uint64(at)] = 1 - 2 * np.int64(positions[k])
-            at += 1
-    ends[row + 1] = at
-    for row in range(shape[0]):
-        _sort_row(indices[ends[row] : ends[row + 1]], values[ends[row] : ends[row + 1]])
-    return (values, indices, ends[:-1].copy()), present
+    (run_ends, spans, members, codes, signs), (ends, indices, values) = votes, out
+    one, cast = np.uint64(1), np.zeros(len(columns), np.int8)
+    marks = np.zeros(len(columns) // 64 + 1, np.uint64)  # a bit for each column
+    for i in range(start, stop):
+        for run in range(run_ends[rows[i]], run_ends[rows[i] + 1]):
+            for k in range(np.uint64(spans[run, 0]), np.uint64(spans[run, 1])):
+                sign, column = signs[codes[k]], columns[np.uint32(members[k])]
+                if sign and column >= 0:
+                    if cast[np.uint32(column)]:
+                        twice[i] = column
+                    cast[np.uint32(column)] = sign
+                    marks[np.uint32(column >> 6)] |= one << np.uint64(column & 63)
+        at = np.uint64(ends[i])
+        for word in range(len(marks)):
+            bits, marks[word] = marks[word], 0
+            while bits:
+                place = np.uint64(64 * word) + trailing_zeros(bits)
+                indices[at], values[at], cast[place] = place, cast[place], 0
+                at, bits = at + one, bits & (bits - one)
+
+
+@kernel
+def mark_seats(
+    start: int, stop: int, ends: Array, members: Array, firsts: Array, used: Array
+) -> None:
+    """Mark each vote's seat, which is its member plus its row's entry in `firsts`."""
+    for row in range(start, stop):
+        for member in members[ends[row] : ends[row + 1]]:
+            used[np.uint64(firsts[row] + member)] = True
+
+
+@kernel
+def reseat(
+    start: int, stop: int, ends: Array, members: Array, firsts: Array, columns: Array, out: Array
+) -> None:
+    """The column of each vote's seat."""
+    for row in range(start, stop):
+        for k in range(np.uint64(ends[row]), np.uint64(ends[row + 1])):
+            out[k] = columns[np.uint64(firsts[row] + members[k])]
 
 
 @kernel

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import regex
 
 from legisdb import threads
+from legisdb.arrays import joined
 from legisdb.errors import InputError
 from legisdb.kernels import Array, tokens
 from legisdb.kernels.tokens import BREAK
@@ -48,9 +49,10 @@ class Corpus:
         """These texts, in this order."""
         if np.array_equal(texts, np.arange(len(self))):
             return self
-        pieces = [self.tokens[self.starts[i] : self.starts[i + 1]] for i in texts]
-        starts = np.cumsum([0, *map(len, pieces)])
-        return Corpus(self.words, np.concatenate([self.tokens[:0], *pieces]), starts)
+        runs = np.split(texts, np.flatnonzero(np.diff(texts) != 1) + 1) if len(texts) else []
+        spans = [self.tokens[self.starts[run[0]] : self.starts[run[-1] + 1]] for run in runs]
+        starts = np.append(0, np.cumsum(np.diff(self.starts)[texts]))
+        return Corpus(self.words, joined([self.tokens[:0], *spans]), starts)
 
     @property
     def n_words(self) -> int:

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from legisdb import threads
+from legisdb import matrices, threads
+from legisdb.arrays import joined, places
 from legisdb.kernels import Array, ngrams
 from legisdb.text.corpus import Corpus, blocks
 
@@ -20,8 +21,9 @@ _SPACE = pa.scalar(" ", pa.large_string())
 class Trie:
     """Phrases as numbered nodes, and the longest at each token; see `kernels.ngrams`."""
 
-    def __init__(self, corpus: Corpus, nodes: Array) -> None:
-        self.corpus, self.nodes = corpus, nodes
+    def __init__(self, corpus: Corpus, max_n: int) -> None:
+        self.starts, self._tokens = corpus.starts, corpus.tokens
+        self.nodes = joined(np.array_split(corpus.tokens, 16)) if max_n > 1 else corpus.tokens
         self.parents = [np.arange(len(corpus.words))]
         self.firsts = [0, len(corpus.words)]
 
@@ -31,7 +33,7 @@ class Trie:
 
     def grow(self, keys: Array) -> int:
         """Add phrases one word longer than any yet. Returns the number of the first."""
-        tokens, first = self.corpus.tokens, self.firsts[-1]
+        tokens, first = self._tokens, self.firsts[-1]
         table = ngrams.index_keys(keys, 4 << len(keys).bit_length())
         arguments = tokens, self.nodes, self.next_level, *table, first
         threads.in_ranges(ngrams.advance, len(tokens), *arguments, pieces=4)
@@ -45,7 +47,7 @@ def candidates(
 ) -> tuple[pa.Table, Trie]:
     """Every word, and every phrase of up to `max_n` that reaches `floor` (occurrences, groups).
 
-    Row i is node i, with the columns that the macro `select_terms` reads. `groups` must be sorted.
+    A row has its node, and the columns that the macro `select_terms` reads. `groups` is sorted.
     """
     tokens, starts, words = corpus.tokens, corpus.starts, corpus.words
     seen = ngrams.count_words(tokens, starts, groups, len(words))
@@ -53,7 +55,7 @@ def candidates(
     # Each node's first word, last word, and what is left of it without the last or the first.
     first_word = last_word = head = tail = np.arange(len(words))
     terms, lengths = words, np.ones(len(words), np.int32)
-    trie = Trie(corpus, tokens.copy() if max_n > 1 else tokens)
+    trie = Trie(corpus, max_n)
     frequent = (n_tokens >= floor[0]) & (n_docs >= floor[1])
     # More parts than threads only bound the tables' memory, at the price of more scans.
     parts = 1 << (max(threads.count(), len(tokens) >> 26) - 1).bit_length()
@@ -72,14 +74,15 @@ def candidates(
         keys, seen = (np.concatenate(column) for column in zip(*found, strict=True))
         trie.grow(keys)
         parent, word = keys >> 32, keys & 0xFFFFFFFF
-        joined = pc.binary_join_element_wise(terms.take(parent), words.take(word), _SPACE)
-        terms = pa.concat_arrays([terms, joined])
+        longer = pc.binary_join_element_wise(terms.take(parent), words.take(word), _SPACE)
+        terms = pa.concat_arrays([terms, longer])
         lengths = np.append(lengths, np.full(len(keys), n, np.int32))
         n_tokens, n_docs = np.append(n_tokens, seen[:, 0]), np.append(n_docs, seen[:, 1])
         first_word = np.append(first_word, first_word[parent])
         last_word = np.append(last_word, word)
         head, tail = np.append(head, parent), np.append(tail, seen[:, 3])
     columns = {
+        "node": np.arange(len(terms)),
         "term": terms,
         "n": lengths,
         "n_docs": n_docs,
@@ -97,10 +100,10 @@ def candidates(
 def find(corpus: Corpus, terms: pa.Array) -> Matches:
     """Where `terms`, which may come from any corpus, occur in this one."""
     split = pc.ascii_split_whitespace(terms)
-    words = pc.index_in(split.flatten(), corpus.words).fill_null(-1).to_numpy()
+    words = places(split.flatten(), corpus.words)
     begins, lengths = split.offsets.to_numpy()[:-1], split.value_lengths().to_numpy()
     node, max_n = words[begins].astype(np.int64), int(lengths.max(initial=1))
-    trie = Trie(corpus, corpus.tokens.copy() if max_n > 1 else corpus.tokens)
+    trie = Trie(corpus, max_n)
     for n in range(2, max_n + 1):
         longer = np.flatnonzero((lengths >= n) & (node >= 0))
         word = words[begins[longer] + n - 1]
@@ -126,7 +129,7 @@ class Matches:
         self, longest: bool, among: Array | None = None, shortest: int = 1
     ) -> sparse.csr_array:
         """Texts by terms. Only terms in the mask `among`, of `shortest` words or more, count."""
-        term_at, starts, nodes = self._term_at, self._trie.corpus.starts, self._trie.nodes
+        term_at, starts, nodes = self._term_at, self._trie.starts, self._trie.nodes
         if among is not None:
             term_at = np.where(np.append(among, False)[term_at], term_at, np.int32(-1))
 
@@ -137,6 +140,6 @@ class Matches:
             )
 
         found = threads.each(tally, list(blocks(starts, _BLOCK_TOKENS)) or [(0, 0)])
-        sizes, columns, values = (np.concatenate(part) for part in zip(*found, strict=True))
-        ends = np.append(0, np.cumsum(sizes)).astype(np.int32)
+        sizes, columns, values = map(joined, zip(*found, strict=True))
+        ends = matrices.narrow(np.append(0, np.cumsum(sizes)))
         return sparse.csr_array((values, columns, ends), shape=(len(sizes), self._n_terms))

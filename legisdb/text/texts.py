@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +17,7 @@ from legisdb import threads
 from legisdb.kernels import Array
 from legisdb.text.corpus import Corpus, pieces, tokenise
 
-OPENING = 1500  # characters
+_OPENING = 1500  # characters
 _CACHED_CORPORA, _CACHED_TOKENS = 64, 60_000_000
 
 _corpora: dict[tuple[Any, ...], Corpus] = {}
@@ -76,7 +76,10 @@ class Texts:
 
     @cached_property
     def openings(self) -> pa.ChunkedArray:
-        return pc.utf8_slice_codeunits(self._source, 0, OPENING).take(self._rows)
+        cut = partial(pc.utf8_slice_codeunits, start=0, stop=_OPENING)
+        return pa.chunked_array(threads.each(cut, self._source.chunks), pa.large_string()).take(
+            self._rows
+        )
 
     def corpus(self, rules: Mapping[str, Any]) -> Corpus:
         """The texts as tokens. Every call must have the same rules for lemmas and numbers."""

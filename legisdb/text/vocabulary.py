@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from legisdb.arrays import distinct
@@ -102,11 +102,8 @@ def learn(
     stop_words = Texts(pa.array(rules["stop_words"], pa.string())).corpus(rules).words.to_pylist()
     settings = {name: rules[name] for name in _SQL_RULES}
     terms = job.table("vocabulary", total_docs=n_docs, stop_words=stop_words, **settings)
-
-    def matches() -> phrases.Matches:
-        node = pc.index_in(terms["term"], found["term"].combine_chunks())
-        return phrases.Matches(trie, node.fill_null(-1).to_numpy())
-
+    matches = partial(phrases.Matches, trie, terms["node"].fill_null(-1).to_numpy())
+    terms = terms.drop_columns("node")
     observed = None
     if rules["longest"] and len(terms):
         terms, observed = _observed(matches(), groups, terms, min_count, min_docs)

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from legisdb import threads
 from legisdb.kernels import Array
 from legisdb.topics.words import Words, shares
 from legisdb.voting.methods import Stored
@@ -80,9 +81,10 @@ def _term_rows(expected: Array, prior: float, terms: pa.Array) -> tuple[pa.Table
     if len(expected) == 1:
         relevance = probability
     ends = np.searchsorted(topic, np.arange(len(expected) + 1))
-    order = np.concatenate(
-        [a + np.argsort(-relevance[a:b], kind="stable") for a, b in pairwise(ends)]
+    ranked = threads.each(
+        lambda span: span[0] + np.argsort(-relevance[slice(*span)], kind="stable"), pairwise(ends)
     )
+    order = np.concatenate(ranked)
     rows = {
         "topic": topic + 1,
         "term": terms.take(term[order]),

@@ -132,8 +132,6 @@ class Words:
             beta = distributions(np.maximum(whole - assigned(texts), 0), self.term_prior)
             found[texts] = infer(self.counts[texts], beta, self.alpha)
 
-        whole = np.zeros_like(self.beta)
-        for half in threads.each(assigned, np.array_split(np.arange(len(folds)), 2)):
-            whole += half
+        whole = np.add(*threads.each(assigned, np.array_split(np.arange(len(folds)), 2)))
         threads.each(without, np.unique(folds))
         return found

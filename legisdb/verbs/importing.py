@@ -56,12 +56,10 @@ class Fetching(TypedDict, total=False):
 
 
 def _write(job: Job, batch: Any, settings: Any) -> Any:
-    from legisdb import catalog
+    from legisdb import staleness
     from legisdb.ingest.importer import import_batch
 
-    return import_batch(
-        job.cursor, job.transaction, batch, settings, lambda: catalog.check_staleness(job)
-    )
+    return import_batch(job.cursor, job.transaction, batch, settings, lambda: staleness.mark(job))
 
 
 @verb(example="db.import_files(['votes.csv', 'rolls/'])", writes=True)

@@ -27,8 +27,8 @@ def drop_model(job: Job, name: Model) -> Any:
 )
 def check_models(job: Job) -> Any:
     """Read each model's input again and update `models.stale`. An import does this by itself."""
-    from legisdb import catalog
+    from legisdb import staleness
 
     with job.transaction():
-        catalog.check_staleness(job)
+        staleness.mark(job)
     return job.table("catalog:status")

@@ -111,7 +111,6 @@ def _splits(
             raise InputError("folds goes with split := 'bills'. Leave one of the two out.")
         folds = splits.given_folds(job.given["folds"], options["folds"])
     sessions, empty = fitting.groups(job, options, ["session"]), []
-    job.reads_many = len(sessions) > 1
     for session in sessions:
         try:
             history = read_history(job, {**options, **session})

@@ -16,13 +16,16 @@ from legisdb import catalog, scope
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError
 from legisdb.fitting import Plan
-from legisdb.ideal.record import Record, read_record
+from legisdb.ideal.reading import read_record
+from legisdb.ideal.record import Record
 from legisdb.ideal.scale import dropped_table
 from legisdb.job import Job
 from legisdb.kernels import Array
 from legisdb.voting.cases import Cases, read_cases
 from legisdb.voting.methods import Training, method
 from legisdb.voting.pooling import pool_cases, pool_records
+
+_CHOOSING_INPUT = (*scope.LEVELS, "votes", "passage_only", "lookback")
 
 
 @dataclass(frozen=True)
@@ -126,9 +129,13 @@ def plan(job: Job, options: Mapping[str, Any]) -> Plan:
 
 
 def fingerprint(job: Job, options: Mapping[str, Any]) -> str:
-    return plan(job, options).fingerprint
+    """Methods that read the same input share one reading of it."""
+    key = *(options[name] for name in _CHOOSING_INPUT), options["method"] == "forecast"
+    return job.once(key, lambda: plan(job, options).fingerprint)
 
 
 def _complete(task: Callable[[], Fit], facts: dict[str, Any], dropped: pa.Table) -> Fit:
     fit = task()
-    return Fit({"dropped": dropped} | fit.tables, facts | fit.facts)
+    dropped = pa.concat_tables([dropped, fit.tables.get("dropped", dropped[:0])])
+    note = " ".join(filter(None, [facts.get("note"), fit.facts.get("note")])) or None
+    return Fit(fit.tables | {"dropped": dropped}, facts | fit.facts | {"note": note})

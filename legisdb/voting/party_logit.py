@@ -24,17 +24,16 @@ from legisdb.kernels import Array
 from legisdb.text.vocabulary import rules_for
 from legisdb.voting.cases import Cases, Roster
 from legisdb.voting.counted import PRESET, Counted, weigh, wordless
+from legisdb.voting.dual import Kernel, solve
 from legisdb.voting.inner import inner_folds, sample
 from legisdb.voting.methods import Prediction, Stored, Training
 from legisdb.voting.regression import path_table
 
 _PENALTIES = 3.0 ** np.arange(1, -7, -1)  # times the typical squared length of a row
 _FOLDS = 3
+_ROUGH = 1e-2  # how far a Newton step lowers the gradient
 _SMALLEST_PARTY = 3  # members; smaller parties share one regression with members of none
 _DENSE_UP_TO = 1500  # texts; above it, a sample of bills chooses the penalty
-
-# Multiplies columns of one number for each text by the texts' inner products.
-Kernel = Callable[[Array], Array]
 
 
 def _loss(odds: Array, yeas: Array, cast: Array) -> Array:
@@ -57,10 +56,8 @@ def logistic(
     value, moving = cost(dual, odds), np.ones(dual.shape[1], bool)
     while moving.any():
         p = special.expit(odds)
-        step = _newton_step(
-            kernel, cast * p * (1 - p), moving * (yeas - cast * p - penalty * dual), penalty
-        )
-        move, size = kernel(step), np.ones(len(value))
+        slope, size = moving * (yeas - cast * p - penalty * dual), np.ones(len(value))
+        step, move = solve(kernel, cast * p * (1 - p), penalty, slope, _ROUGH)
         for _ in range(20):
             lower = cost(dual + size * step, odds + size * move)
             if not (worse := lower > value).any():
@@ -70,16 +67,6 @@ def logistic(
         dual, odds = dual + size * step, odds + size * move
         moving, value = value - lower > tolerance * lower, lower
     return dual, odds
-
-
-def _newton_step(kernel: Kernel, curvature: Array, slope: Array, penalty: float) -> Array:
-    root = np.sqrt(curvature)
-    solved = matrices.conjugate_gradients(
-        lambda v: penalty * v + root * kernel(root * v),
-        root * kernel(slope),
-        1e-4 * min(penalty, 1),
-    )
-    return (slope - root * solved) / penalty
 
 
 def _tallies(record: Record) -> tuple[pa.Array, Array, Array]:

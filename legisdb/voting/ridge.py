@@ -6,6 +6,7 @@ import numpy as np
 
 from legisdb import matrices, threads
 from legisdb.kernels import Array
+from legisdb.voting import dual
 from legisdb.voting.inner import rows_by_bill, sample
 from legisdb.voting.regression import Path, Problem, TextRegression, prepare_with
 
@@ -22,12 +23,12 @@ def leave_bills_out(
     # Unlike SciPy's, this frees the GIL.
     values, vectors = np.linalg.eigh((kernel + constant) * root * root.T)
     shrink = 1 / (np.maximum(values, 0) + penalties[:, None])
-    dual = vectors @ (shrink[:, :, None] * (vectors.T @ (root * targets)))
-    errors = np.empty_like(dual)
+    duals = vectors @ (shrink[:, :, None] * (vectors.T @ (root * targets)))
+    errors = np.empty_like(duals)
     for rows in rows_by_bill(bills):
         blocks = threads.each(partial(_blocks, vectors[rows]), shrink)
-        errors[:, rows] = np.linalg.solve(np.array(blocks), dual[:, rows])
-    return targets - errors / root, dual * root
+        errors[:, rows] = np.linalg.solve(np.array(blocks), duals[:, rows])
+    return targets - errors / root, duals * root
 
 
 def _blocks(own: Array, shrink: Array) -> Array:
@@ -46,8 +47,9 @@ def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
     held_out, duals = leave_bills_out(kernel, *known, penalties)
 
     def weights(k: int) -> tuple[Array, Array]:
-        dual = _iterate(problem, penalties[k]) if sampled else duals[k]
-        found = matrices.transposed_times(features, dual)
+        found = matrices.transposed_times(
+            features, _iterate(problem, penalties[k]) if sampled else duals[k]
+        )
         return found, -np.average(matrices.times(features, found), 0, problem.uses)
 
     return Path(penalties, rows, held_out, np.full(len(penalties), features.shape[1]), weights)
@@ -55,15 +57,15 @@ def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
 
 def _iterate(problem: Problem, penalty: float) -> Array:
     """The same dual weights by conjugate gradients, in time linear in the non-zero counts."""
-    by_term, root = matrices.transposed(problem.features), np.sqrt(problem.uses)[:, None]
+    by_term, uses = matrices.transposed(problem.features), problem.uses[:, None]
+    shares = uses / uses.sum()
 
-    def centred(vectors: Array) -> Array:
-        return vectors - root * (root * vectors).sum(axis=0) / problem.uses.sum()
+    def kernel(x: Array) -> Array:
+        """Of the centred features."""
+        fitted = matrices.gram_times(by_term, x - shares * x.sum(axis=0))
+        return fitted - (shares * fitted).sum(axis=0)
 
-    def times(dual: Array) -> Array:
-        return centred(root * matrices.gram_times(by_term, root * centred(dual))) + penalty * dual
-
-    return root * matrices.conjugate_gradients(times, centred(root * problem.targets), 1e-5)
+    return dual.solve(kernel, uses, penalty, uses * problem.targets, 1e-6)[0]
 
 
 prepare = partial(prepare_with, _path)

@@ -51,8 +51,11 @@ LEFT JOIN legislators USING (legislator_id)
 LEFT JOIN parties USING (legislator_id)
 ORDER BY legislator_id;
 
+-- name: size
+SELECT count(*) FROM {votes} SEMI JOIN legisdb_rollcalls USING (rollcall_id);
+
 -- name: cells
-SELECT members.place AS member, rollcalls.place AS rollcall, enum_code(votes.position) AS position
+SELECT rollcalls.place AS rollcall, members.place AS member, enum_code(votes.position) AS position
 FROM {votes} AS votes
 JOIN legisdb_rollcalls AS rollcalls USING (rollcall_id)
 LEFT JOIN legisdb_members AS members USING (legislator_id);

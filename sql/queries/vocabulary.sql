@@ -1,4 +1,4 @@
-SELECT term, n, n_docs, n_tokens
+SELECT term, s.n, s.n_docs, s.n_tokens, c.node
 FROM select_terms(
     'legisdb_candidates', $total_docs,
     min_docs := $min_docs, min_count := $min_count,
@@ -7,5 +7,6 @@ FROM select_terms(
     min_phrase_count := $min_phrase_count, min_likelihood_ratio := $min_likelihood_ratio,
     stop_words := $stop_words::VARCHAR[], top_stop_words := $top_stop_words,
     bigrams := $bigrams::BIGINT, trigrams := $trigrams::BIGINT, collocation := $collocation
-)
+) AS s
+LEFT JOIN legisdb_candidates AS c USING (term)
 ORDER BY term;

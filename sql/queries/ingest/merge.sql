@@ -15,3 +15,6 @@ DELETE FROM {table} AS t USING import_keys AS k WHERE {same_key};
 
 -- name: forget
 DELETE FROM provenance WHERE table_name = {name} AND row_key IN (FROM import_row_keys);
+
+-- name: sessions
+SELECT bill_id, dense_rank() OVER (ORDER BY legislature, session) FROM bills;

@@ -35,6 +35,9 @@ ANTI JOIN discrepancies AS old
     AND old.other IS NOT DISTINCT FROM new.other
 ORDER BY new.table_name, new.row_key, new.field, new.kept, new.other, new.other_source;
 
+-- name: unidentified
+SELECT count(*) FROM legislators WHERE starts_with(legislator_id, 'unidentified:');
+
 -- name: drop_unused_unidentified
 -- A voter with no id exists only in one roll, and goes when a better source replaces it.
 CREATE OR REPLACE TEMP TABLE import_unused AS
