@@ -14,7 +14,9 @@ from legisdb.ingest.delimited import HEAD_ROWS, Delimited, columns_of
 from legisdb.ingest.files import Source
 from legisdb.ingest.problems import RefusalError, refusal
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv")
+_DELIMITED = (".csv", ".tsv", ".tab", ".psv")
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
+TABLE_SUFFIXES = (*_DELIMITED, *_WORKBOOKS, ".xls", ".parquet")
 _TEXTS_AT_ONCE = 256
 _NOT_TABLES = (".xml", ".json", ".yaml", ".yml", ".htm", ".html", ".md", ".ord")
 
@@ -84,13 +86,13 @@ def sheets_seen(source: Source) -> list[Sheet]:
 def _sheets(source: Source) -> Iterator[Sheet]:
     if source.container == "parquet" or source.suffix == ".parquet":
         yield _parquet(source)
-    elif source.container == "workbook" or source.suffix in (".xlsx", ".xlsm", ".ods"):
+    elif source.container == "workbook" or source.suffix in _WORKBOOKS:
         yield from _workbook(source)
     elif source.container is None and source.size and source.suffix not in _NOT_TABLES:
         try:
             text = Delimited(source)
         except RefusalError:
-            if source.suffix in _TABLE_SUFFIXES:
+            if source.suffix in _DELIMITED:
                 raise
             return
         yield Sheet(

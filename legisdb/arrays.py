@@ -1,7 +1,5 @@
 """Small moves between Arrow's columns and NumPy's indices."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,7 +7,7 @@ import pyarrow.compute as pc
 from legisdb import threads
 from legisdb.kernels import Array
 
-_SMALL = 1 << 22  # bytes
+_BYTES_A_THREAD = 1 << 22
 
 
 def places(values: pa.Array | pa.ChunkedArray, among: pa.Array | pa.ChunkedArray) -> Array:
@@ -19,13 +17,14 @@ def places(values: pa.Array | pa.ChunkedArray, among: pa.Array | pa.ChunkedArray
     return found.fill_null(-1).to_numpy()
 
 
-def joined(parts: Sequence[Array]) -> Array:
-    """`np.concatenate` on every thread. Fresh memory is so slow to touch that this pays."""
+def joined(parts: list[Array]) -> Array:
+    """`np.concatenate` on every thread. It empties `parts`, freeing each once it is copied."""
     ends = np.cumsum([0, *map(len, parts)])
     out = np.empty(ends[-1], parts[0].dtype)
-    if out.nbytes < _SMALL:
-        return np.concatenate(parts, out=out)
-    threads.each(lambda k: np.copyto(out[ends[k] : ends[k + 1]], parts[k]), range(len(parts)))
+    moves = list(zip(np.split(out, ends[1:-1]), parts, strict=True))
+    parts.clear()
+    with threads.at_most(1 + out.nbytes // _BYTES_A_THREAD):
+        threads.drain(lambda move: np.copyto(*move), moves)
     return out
 
 

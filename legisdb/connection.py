@@ -7,7 +7,7 @@ import re
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -82,6 +82,10 @@ class Connection:
         """Run `query`; fetch from the result as from a DuckDB connection."""
         return self._run(query, parameters, lambda s, p, _: self._cursor.execute(s, p))
 
+    def interruptible(self) -> AbstractContextManager[Stop]:
+        """Within this, Ctrl-C also stops a relation's query, which runs when it is fetched."""
+        return Stop(self._cursor).on_ctrl_c()
+
     @contextmanager
     def _turn(self) -> Iterator[None]:
         with self._lock:
@@ -146,7 +150,7 @@ class Connection:
             )
 
     def _call(self, verb: Verb, values: dict[str, Any]) -> duckdb.DuckDBPyRelation:
-        with Stop(self._cursor).on_ctrl_c() as stop:
+        with self.interruptible() as stop:
             with self._turn():
                 self._refuse_in_transaction(verb)
                 given = (name for name in verb.relations if values[name] is not None)

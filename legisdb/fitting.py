@@ -39,8 +39,11 @@ def fit(job: Job, name: str, kind: str, options: Options, planner: Planner) -> p
     catalog.claim(job, "model", name, options["replace"])
     plan = planner(job, options)
     with serial_blas():
-        fitted = plan.prepare()()
-    return catalog.save(job, name, kind, options, plan.fingerprint, fitted)
+        fingerprint, task = plan.fingerprint, plan.prepare()
+        del plan  # and with it whatever input the task does not need
+        fitted = task()
+        del task
+    return catalog.save(job, name, kind, options, fingerprint, fitted)
 
 
 def groups(
@@ -90,7 +93,7 @@ def _fit_each(job: Job, family: str, kind: str, options: Options, planner: Plann
             except LegisdbError as error:
                 rows[name] = {"name": name, "note": f"Failed: {error}"}
 
-    for name, fingerprint, fitted in executor.run(tasks(), options["scheduler"]):
+    for name, fingerprint, fitted in executor.run(tasks(), options.get("scheduler")):
         try:
             if isinstance(fitted, LegisdbError):
                 raise fitted

@@ -14,7 +14,7 @@ def resolve(job: Job, options: Mapping[str, Any]) -> dict[str, str | None]:
     within: dict[str, str | None] = dict.fromkeys(LEVELS)
     if all(options.get(level) is None for level in LEVELS):
         return within
-    known = [dict(zip(LEVELS, row, strict=True)) for row in job.rows("scope:known")]
+    known = job.once("scopes", lambda: job.table("scope:known").to_pylist())
     for level in LEVELS:
         if (wanted := options.get(level)) is None:
             continue

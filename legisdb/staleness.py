@@ -12,7 +12,7 @@ from legisdb.job import Job
 from legisdb.progress import track
 from legisdb.verbs.common import TEXT_COLUMNS, VOTE_COLUMNS
 
-# For each kind of model, the module whose `fingerprint(job, options)` digests its input as it is.
+# For each kind of model, the module whose `fingerprint(job, model)` digests its input as it is.
 _MODULES = {
     "ideal_points": "legisdb.ideal.fit",
     "vote_model": "legisdb.voting.fit",
@@ -46,7 +46,7 @@ def _is_stale(job: Job, model: Mapping[str, Any]) -> bool | None:
                 return None
     fingerprint = pkgutil.resolve_name(f"{_MODULES[model['kind']]}:fingerprint")
     try:
-        return bool(fingerprint(job, model["options"]) != model["fingerprint"])
+        return bool(fingerprint(job, model) != model["fingerprint"])
     except TooLargeError:
         return None
     except LegisdbError:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
@@ -35,6 +35,11 @@ def allow(threads: int, stop: threading.Event) -> Iterator[None]:
         yield
     finally:
         _allowance.reset(token)
+
+
+def at_most(threads: int) -> AbstractContextManager[None]:
+    """For work too small to repay waking more threads than this."""
+    return allow(min(threads, count()), _allowance.get().stop)
 
 
 def count() -> int:
@@ -80,6 +85,13 @@ def each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
     for error in filter(None, errors):
         raise error
     return [results[index] for index in range(len(results))]
+
+
+def drain(function: Callable[[T], R], items: list[T]) -> list[R]:
+    """`each`, but emptying `items`, so that each is freed as soon as it has been used."""
+    held = dict(enumerate(items))
+    items.clear()
+    return each(lambda index: function(held.pop(index)), range(len(held)))
 
 
 def in_ranges(kernel: Callable[..., Any], n: int, *arguments: Any, pieces: int = 1) -> None:

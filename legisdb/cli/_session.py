@@ -13,7 +13,6 @@ from legisdb.cli._output import choose_format, write
 from legisdb.cli._statements import Statement
 from legisdb.connection import verbs_in
 from legisdb.errors import InputError, StoreError
-from legisdb.interrupt import Stop
 from legisdb.store import MEMORY
 
 
@@ -50,7 +49,7 @@ class Session:
 
     def run(self, statements: Sequence[Statement], format_: str | None, output: str | None) -> None:
         """Print each result as a table; any other format or a file takes the last result only."""
-        with Stop(self.db._cursor).on_ctrl_c():  # a result is lazy, so it runs as it is written
+        with self.db.interruptible():
             self._run(statements, format_, output)
 
     def _run(

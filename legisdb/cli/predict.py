@@ -10,6 +10,7 @@ import legisdb
 from legisdb import sql
 from legisdb.cli._options import database_argument, options_of
 from legisdb.cli._output import choose_format, output_options, write
+from legisdb.cli._table import printable
 from legisdb.ingest.documents import read_text
 from legisdb.verb import VERBS
 
@@ -21,7 +22,7 @@ _PARTS = {
     "similar": "Similar bills",
     "members": "Members",
 }
-_OF_TWO = {"tally": "Expected tallies, with 90% intervals", "doubtful": "Members who move most"}
+_OF_TWO = {"doubtful": "Members who move most", "tally": "Expected tallies, with 90% intervals"}
 
 
 @click.command("predict")
@@ -56,17 +57,30 @@ def command(
     if two and show in ("explain", "similar"):
         raise click.UsageError(f"--show {show} takes one draft at a time.")
     with legisdb.connect(database, read_only=True) as db:
-        write(_part(db, model, show or "members", two, options), format_, output)
-        if show or output or choose_format(format_, output) != "table":
+        rows = _part(db, model, show or "members", two, options)
+        if output or choose_format(format_, output) != "table":
+            write(rows, format_, output)
+            return
+        _print(rows)
+        if show:
             return
         # The summary comes last, where a long list of members does not scroll it away.
-        if db.sql(sql.query("drafts:is_forecast"), {"name": model}).fetchall():
-            for part in (
-                ["doubtful", "tally"] if two else ["similar", "explain", "doubtful", "tally"]
-            ):
+        if db.sql(sql.query("catalog:method"), [model]).fetchall() == [("forecast",)]:
+            for part in _OF_TWO if two else ("similar", "explain", "doubtful", "tally"):
                 click.echo(f"\n{(_OF_TWO if two else _PARTS)[part]}:")
                 rows = _part(db, model, part, two, {"top": 5} | options)
-                write(rows.filter("kind <> 'similar bill'") if part == "explain" else rows)
+                _print(rows.filter("kind <> 'similar bill'") if part == "explain" else rows)
+
+
+def _print(rows: duckdb.DuckDBPyRelation) -> None:
+    """As a table, with a note that every row has given once, below it."""
+    rows = rows.materialize()
+    notes = {name: rows.unique(name).fetchall() for name in rows.columns if name.endswith("note")}
+    shared = {name: found[0][0] for name, found in notes.items() if len(found) == 1}
+    write(rows.select(*(name for name in rows.columns if name not in shared)))
+    for name, note in shared.items():
+        if note:
+            click.echo(f"{name}: {printable(note)}")
 
 
 def _part(

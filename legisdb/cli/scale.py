@@ -13,10 +13,10 @@ from legisdb.cli._options import options_of
 from legisdb.cli._output import output_options, write
 from legisdb.errors import InputError
 from legisdb.ingest.documents import read_documents
+from legisdb.ingest.sheets import TABLE_SUFFIXES
 from legisdb.ingest.tabular import read_table
 
 _DATABASES = {".duckdb", ".ddb", ".db"}
-_TABLES = {".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods", ".jsonl"}
 # A table of texts may carry its own references, in the first of these columns that it has.
 _OWN_REFERENCES = {"score": ("ref_score", "score"), "class": ("ref_class", "class")}
 _SHOWN = {
@@ -77,7 +77,7 @@ def _scores(
     method = options.get("method", "wordscores")
     if model:
         scores = db.score_texts(model, options.pop("documents", "documents"), **options)
-        ((method,),) = db.execute(sql.query("scaling/shell:method"), [model]).fetchall()
+        ((method,),) = db.execute(sql.query("catalog:method"), [model]).fetchall()
     elif name:
         (fitted,) = db.fit_scaling(name, **options).select("converged, note").fetchall()
         if not fitted[0]:
@@ -91,7 +91,7 @@ def _scores(
 def _texts(files: tuple[Path, ...]) -> pa.Table:
     if missing := [path for path in files if not path.exists()]:
         raise InputError(f"There is no file or folder {missing[0]}.")
-    tables = [path for path in files if path.suffix.lower() in _TABLES and path.is_file()]
+    tables = [path for path in files if path.suffix.lower() in TABLE_SUFFIXES and path.is_file()]
     if not tables:
         return read_documents(files)
     if len(files) > 1:

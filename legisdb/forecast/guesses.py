@@ -17,10 +17,8 @@ def regressions(
     """Each regression's guesses and weights, and `outcomes.of_nearest` among the other bills."""
     past, centre = known.take(basis), wanted.mean(axis=0)
     cosines = {name: matrices.gram(own, past.words[name]) for name, own in known.words.items()}
-    kernels = {name: cosines.get(name) for name, _ in _of(known, past, cosines, slice(1))}
-    kernels = {
-        name: np.empty_like(cosines["text"]) if k is None else k for name, k in kernels.items()
-    }
+    names = [name for name, _ in _of(known, past, cosines, slice(1))][::-1]  # the slowest first
+    kernels = {name: cosines.get(name, np.empty_like(cosines["text"])) for name in names}
 
     def fill(rows: slice) -> Array:
         likeness = similarity.wording_likeness({name: own[rows] for name, own in cosines.items()})
@@ -41,7 +39,6 @@ def regressions(
 
     nearest = np.vstack(threads.each(fill, matrices.slices(len(known), 128)))
     cosines.clear()
-    names = list(kernels)[::-1]  # the slowest first
     guesses, weights = zip(*threads.each(learn, names), strict=True)
     return dict(zip(names, guesses, strict=True)), dict(zip(names, weights, strict=True)), nearest
 

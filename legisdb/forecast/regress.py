@@ -34,12 +34,13 @@ def _on_subset(
 ) -> tuple[Array, Array]:
     """The subset of regressors (Rasmussen and Williams 2006, 8.3.1)."""
     # Versions of one bill can make the basis singular, hence the second ridge.
-    precision, moments = penalty * (kernel[basis] + 0.05 * np.eye(len(basis))), 0.0
+    precision = penalty * (kernel[basis] + 0.05 * np.eye(len(basis)))
+    moments = np.zeros((len(basis), targets.shape[1]))
     for some in slices(len(kernel), 2048):
         threads.check_interrupt()
         exact = kernel[some].astype(np.float64)
         precision += exact.T @ exact
-        moments = moments + exact.T @ targets[some]
+        moments += exact.T @ targets[some]
     root = inverse_factor(precision)
     weights, held_out = root.T @ (root @ moments), np.empty_like(targets)
     errors = targets - kernel @ weights.astype(kernel.dtype)

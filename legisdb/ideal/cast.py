@@ -8,8 +8,8 @@ from scipy import sparse
 from legisdb import matrices, threads
 from legisdb.kernels import Array, layout
 
-_SIGN_OF_POSITION = np.int8([1, -1, 0, 0])  # in the order of the type of votes.position
-_SIGN_OF_SIGN = np.int8([0, 1, -1])
+_SIGN_OF_POSITION = np.array([1, -1, 0, 0], np.int8)  # in the order of the type of votes.position
+_SIGN_OF_SIGN = np.array([0, 1, -1], np.int8)
 
 
 class Cast:

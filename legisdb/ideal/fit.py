@@ -32,8 +32,8 @@ def plan(job: Job, options: Mapping[str, Any]) -> Plan:
     return Plan(record.fingerprint("session", "is_election"), lambda: task)
 
 
-def fingerprint(job: Job, options: Mapping[str, Any]) -> str:
-    return plan(job, options).fingerprint
+def fingerprint(job: Job, model: Mapping[str, Any]) -> str:
+    return plan(job, model["options"]).fingerprint
 
 
 def fit(record: Record, options: Mapping[str, Any], anchors: pa.Table | None) -> Fit:

@@ -8,48 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from legisdb.errors import InputError, suggest
+from legisdb.errors import InputError
 from legisdb.ideal.posterior import Prior, Side
 from legisdb.ideal.solve import inverse_root
 from legisdb.kernels import Array
+from legisdb.people import REPUBLICAN, find, lowered
 
-REPUBLICAN = ("r", "rep", "republican", "republicans", "republican party", "gop", "200")
 _ANCHOR_SD = 1e-3
 
 
-def _lower(members: pa.Table, column: str) -> Array:
-    return np.array([(value or "").lower() for value in members[column].to_pylist()], object)
-
-
-def find(members: pa.Table, who: str, option: str, parties: bool = False) -> Array:
-    """A mask of the member with this id, name or part of a name, or of this party."""
-    ids, names = np.array(members["legislator_id"].to_pylist(), object), _lower(members, "name")
-    wanted = who.strip().lower()
-    if (
-        parties
-        and wanted
-        and who not in ids
-        and (party := _lower(members, "party") == wanted).any()
-    ):
-        return party
-    words = set(wanted.replace(",", " ").split())
-    partly = [bool(words) and words <= set(name.replace(",", " ").split()) for name in names]
-    for mask in (ids == who, _lower(members, "legislator_id") == wanted, names == wanted, partly):
-        people = sorted(set(ids[mask]))
-        if len(people) == 1:
-            return ids == people[0]
-        if people:
-            raise InputError(f"{option}: {who!r} could be {' or '.join(people)}. Give one id.")
-    columns = ["legislator_id", "name", *(["party"] if parties else [])]
-    known = {value for column in columns for value in members[column].to_pylist() if value}
-    raise InputError(
-        f"{option}: there is no such member{' or party' if parties else ''} as {who!r} among "
-        f"those fitted.{suggest(who, sorted(known))}"
-    )
-
-
 def _default_sign(x: Array, members: pa.Table) -> tuple[float, str]:
-    parties = _lower(members, "party")
+    parties = lowered(members, "party")
     republican = np.isin(parties, REPUBLICAN)
     if republican.any() and not republican.all():
         return x[republican].mean() - x.mean(), "Republicans are positive"
@@ -65,7 +34,7 @@ def _default_sign(x: Array, members: pa.Table) -> tuple[float, str]:
     return x.mean() - x[first_clear], rule
 
 
-def signs(points: Array, members: pa.Table, positive: Sequence[str]) -> tuple[Array, str]:
+def _signs(points: Array, members: pa.Table, positive: Sequence[str]) -> tuple[Array, str]:
     """1 or -1 for each dimension, and the rule in words. `positive` may name one end of each."""
     if len(positive) > points.shape[1]:
         raise InputError(f"positive names {len(positive)} ends, which is more than dims.")
@@ -93,6 +62,15 @@ def principal_frame(members: Side, rollcalls: Side) -> tuple[Array, Array]:
     discrimination = rollcalls.mean[:, :dims] @ np.linalg.inv(whiten)
     matrix = whiten @ np.linalg.eigh(discrimination.T @ discrimination)[1][:, ::-1]
     return matrix, -points.mean(axis=0) @ matrix
+
+
+def signed_frame(
+    members: Side, rollcalls: Side, who: pa.Table, positive: Sequence[str] | None
+) -> tuple[Array, Array, str]:
+    """`principal_frame` with each dimension's sign fixed, and the rule in words."""
+    matrix, shift = principal_frame(members, rollcalls)
+    flips, rule = _signs(members.points @ matrix + shift, who, positive or ())
+    return matrix * flips, shift * flips, rule
 
 
 @dataclass(frozen=True)

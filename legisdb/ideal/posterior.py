@@ -17,7 +17,7 @@ from legisdb import matrices, threads
 from legisdb.kernels import Array, ideal, layout
 
 Layout = tuple[Array, Array, Array, Array]
-_CELLS_FOR_THREADS = 150_000  # below this, waking a thread costs more than it saves
+_CELLS_A_THREAD = 150_000
 
 
 class Ballots:
@@ -131,10 +131,7 @@ def vote_terms(votes: Layout, own: Side, other: Side, skew: bool = False) -> Ter
     lower = other.covariance[:, *_triangle(other.free)]
     features = np.ascontiguousarray(np.hstack([other.mean, lower]).T, np.float32)
     arguments = votes, own.mean, own.covariance, features, skew, terms[:]
-    if len(votes[3]) < _CELLS_FOR_THREADS:
-        threads.check_interrupt()
-        ideal.vote_terms(0, n, *arguments)
-    else:
+    with threads.at_most(1 + len(votes[3]) // _CELLS_A_THREAD):
         threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=1 + min(len(votes[3]) >> 21, 7))
     terms.gradient[:] -= np.einsum("ipq,iq->ip", terms.blur[:, :free], own.mean)
     return terms

@@ -1,13 +1,15 @@
 """Reads the votes in a scope, from the file or from the relation given as `votes`."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from legisdb import limits, scope
-from legisdb.arrays import joined, numbered, places
+from legisdb.arrays import joined, numbered
 from legisdb.errors import InputError, TooLargeError
 from legisdb.ideal.cast import Cast
 from legisdb.ideal.record import Record
@@ -16,7 +18,8 @@ from legisdb.job import Job
 _BYTES_A_VOTE = 25  # at the peak of the plainest fit
 
 
-class _Scan(NamedTuple):
+@dataclass
+class _Scan:
     """`roster` names the table whose members `cast` numbers, in the order of their ids."""
 
     rollcalls: pa.Table
@@ -24,17 +27,27 @@ class _Scan(NamedTuple):
     roster: str
     cast: Cast
 
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.rollcalls["rollcall_id"].to_pylist())}
+
 
 def read_record(job: Job, options: Mapping[str, Any], need_votes: bool = True) -> Record:
     """The votes that `options` names."""
     within, name = scope.resolve(job, options), options.get("votes")
     if shared := _shared_scan(job, name):
         rollcalls, members = _rollcalls(job, within), _members(job, shared.roster, within)
-        rows = places(rollcalls["rollcall_id"], shared.rollcalls["rollcall_id"])
+        rows = np.array(
+            [shared.row_of.get(name, -1) for name in rollcalls["rollcall_id"].to_pylist()]
+        )
     # Another connection may have added to the record since the shared scan.
     if not shared or (rows < 0).any() or not members[0].equals(shared.members[0]):
-        rollcalls, members, _, _ = shared = _scan(job, name, within)
-        rows = np.arange(len(rollcalls))
+        shared = _scan(job, name, within)
+        rollcalls, members, rows = (
+            shared.rollcalls,
+            shared.members,
+            np.arange(len(shared.rollcalls)),
+        )
     votes, present, twice = shared.cast.matrix(rows)
     record = Record(rollcalls, members.take(present), votes)
     if need_votes and not votes.nnz:

@@ -55,11 +55,10 @@ def fit_scale(
     """Fit from `start`, then fix the frame by the sign rule or, if there are any, the anchors."""
     pins = None if anchors is None else identify.Anchors.resolve(anchors, who, start.shape[1])
     fit = solve(ballots, Side.members(start), prior, settings)
-    matrix, shift = identify.principal_frame(fit.members, fit.rollcalls)
-    flips, rule = identify.signs(fit.members.points @ matrix + shift, who, positive or ())
+    matrix, shift, rule = identify.signed_frame(fit.members, fit.rollcalls, who, positive)
     if pins is None:
-        return Scale(fit, matrix * flips, shift * flips, rule)
-    transform(fit.members, fit.rollcalls, matrix * flips, shift * flips)
+        return Scale(fit, matrix, shift, rule)
+    transform(fit.members, fit.rollcalls, matrix, shift)
     stretch, shift = pins.frame(fit.members.points)
     prior = pins.prior(prior, stretch, shift)
     fit.members.points[:] = np.where(np.isnan(pins.targets), fit.members.points, prior.mean)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from legisdb import anderson
 from legisdb.errors import FitError
 from legisdb.ideal.posterior import Ballots, Prior, Side, update
 from legisdb.kernels import Array
@@ -38,8 +39,8 @@ class Solution:
     converged: bool = False
 
 
-class Anderson:
-    """Extrapolates a fixed-point iteration from its last few steps."""
+class _Accelerator:
+    """Extrapolates the sweeps, with guards against overshooting and saddles."""
 
     def __init__(self) -> None:
         self._images: list[Array] = []
@@ -60,13 +61,9 @@ class Anderson:
         self._residuals = [*self._residuals[-_MEMORY:], residual]
         if len(self._images) < 2:
             return image
-        changes = np.diff(self._residuals, axis=0)
-        gram = changes @ changes.T
-        gram[np.diag_indices_from(gram)] *= 1 + 1e-6
-        weights = np.linalg.solve(gram + 1e-20 * np.eye(len(gram)), changes @ residual)
-        leap = weights @ np.diff(self._images, axis=0)
+        leap = anderson.leap(self._images, self._residuals)
         # A leap against the plain step heads for a saddle, which is also a fixed point.
-        return image if leap @ residual > residual @ residual else image - leap
+        return image if (residual + leap) @ residual < 0 else image + leap
 
 
 def rollcall_prior(rollcalls: Side, settings: Settings, learn: bool = True) -> Prior:
@@ -121,7 +118,7 @@ def solve(
     if rollcalls is None:
         rollcalls = Side.rollcalls(np.zeros((ballots.votes.shape[0], members.free + 1)))
     fit = Solution(members, rollcalls, member_prior, rollcall_prior(rollcalls, settings, warm))
-    accelerator, split = Anderson(), members.points.size
+    accelerator, split = _Accelerator(), members.points.size
 
     def state() -> Array:
         # Roll calls are less well determined than members, so their steps count for less.

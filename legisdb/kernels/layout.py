@@ -56,7 +56,7 @@ def sort_cast(
         for word in range(len(marks)):
             bits, marks[word] = marks[word], 0
             while bits:
-                place = np.uint64(64 * word) + trailing_zeros(bits)
+                place = np.uint64(64 * word) + trailing_zeros(bits)  # type: ignore[call-arg]
                 indices[at], values[at], cast[place] = place, cast[place], 0
                 at, bits = at + one, bits & (bits - one)
 

@@ -193,4 +193,4 @@ def tally(
             values[k] = counts[columns[k]]
             counts[columns[k]] = 0
         sizes[doc] = n - begin
-    return sizes, columns[:n].copy(), values[:n].copy()
+    return sizes, columns[:n], values[:n]

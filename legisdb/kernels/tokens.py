@@ -83,7 +83,8 @@ def cut(text: Array, offsets: Array, capacity: int) -> tuple[Array, Array, Array
         ids[n] = BREAK
         n += 1
         starts[doc + 1] = n
-    return ids[:n].copy(), starts, spelling[: ends[distinct]].copy(), ends[: distinct + 1].copy()
+    # Not a copy: the unused end was never touched, and a large block goes back to the system.
+    return ids[:n], starts, spelling[: ends[distinct]].copy(), ends[: distinct + 1].copy()
 
 
 @kernel

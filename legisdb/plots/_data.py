@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from legisdb import Database, sql
-from legisdb.errors import InputError, suggest
+from legisdb.errors import InputError
+from legisdb.people import find
 
 Names = str | Sequence[str] | None
 
@@ -51,22 +53,6 @@ def narrowed(rows: pd.DataFrame, model: str, **wanted: object) -> pd.DataFrame:
 
 
 def members_named(rows: pd.DataFrame, wanted: Names) -> list[str]:
-    """The id of each member given by id, full name or a part of the name that only one has."""
-    people = rows.drop_duplicates("legislator_id")
-    found = []
-    for name in listed(wanted):
-        lowered = people.name.str.lower()
-        tests = (
-            people.legislator_id == name,
-            lowered == name.lower(),
-            lowered.str.split().str[-1] == name.lower(),
-            lowered.str.contains(name.lower(), regex=False),
-        )
-        match = people[next((test for test in tests if test.any()), tests[0])]
-        if match.empty:
-            raise InputError(f"No member here is called {name!r}.{suggest(name, people.name)}")
-        if len(match) > 1:
-            who = ", ".join((match.name + " (" + match.legislator_id + ")").head(8))
-            raise InputError(f"{name!r} could be {who}. Give the full name or the id.")
-        found.append(match.legislator_id.iloc[0])
-    return found
+    """The id of each member given by id, or by a name or part of one that only they have."""
+    people = pa.Table.from_pandas(rows[["legislator_id", "name"]])
+    return [rows.legislator_id[find(people, name, "label")].iloc[0] for name in listed(wanted)]

@@ -16,6 +16,7 @@ from matplotlib.lines import Line2D
 
 from legisdb import destination
 from legisdb.errors import InputError
+from legisdb.people import REPUBLICAN
 
 P = ParamSpec("P")
 
@@ -26,7 +27,7 @@ BLUE, VERMILION, GREEN, GREY, INK = "#0072B2", "#D55E00", "#009E73", "#8C8C8C", 
 COLOURS = (BLUE, VERMILION, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X")
 _CUSTOMARY = {"d": 0, "dem": 0, "democrat": 0, "democratic": 0, "democratic-npl": 0}
-_CUSTOMARY |= {"r": 1, "rep": 1, "republican": 1}
+_CUSTOMARY |= dict.fromkeys(REPUBLICAN, 1)
 _OTHER_SCRIPTS = {"Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "WenQuanYi Zen Hei"}
 _INSTALLED = {font.name for font in font_manager.fontManager.ttflist}
 _STYLE: Any = {

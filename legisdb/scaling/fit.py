@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -33,9 +32,7 @@ METHODS = {
 
 def store(job: Job, name: str, options: Options) -> pa.Table:
     """Fit and save one model, or with `per` several; return their rows of `models`."""
-    # The name makes the stored options unique, which is how `fingerprint` finds the model.
-    options = settled(options) | {"name": name, "scheduler": None}
-    return fitting.fit(job, name, "scaling", options, _plan)
+    return fitting.fit(job, name, "scaling", settled(options), _plan)
 
 
 def _plan(job: Job, options: Options) -> fitting.Plan:
@@ -117,9 +114,9 @@ def _digest(inputs: Inputs, kept: np.ndarray | slice = slice(None)) -> str:
     return catalog.digest(ids, documents.texts.digests[kept], inputs.references)
 
 
-def fingerprint(job: Job, options: Options) -> str:
+def fingerprint(job: Job, stored: Mapping[str, Any]) -> str:
     """A digest of a stored model's input as it is now."""
-    ((model,),) = job.rows("scaling/inputs:model", options=json.dumps(options))
+    model, options = stored["name"], stored["options"]
     for name in ("refs", "labels"):
         if options[name] is not None:
             job.give(name, options[name], _references_now(job, options[name], model), {})

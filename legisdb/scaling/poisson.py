@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 
-from legisdb import matrices, progress, threads
+from legisdb import anderson, matrices, progress, threads
 from legisdb.errors import FitError
 from legisdb.kernels import Array
 from legisdb.kernels.wordfish import condense, solve_slopes, tabulate
@@ -137,14 +137,10 @@ def _round(by_word: sparse.csr_array, lengths: Array, state: Array, start: Array
 
 
 def _extrapolate(recent: list[_Round]) -> Array:
-    """Anderson's method: the blend of recent rounds whose steps come closest to cancelling."""
-    following = np.array([past.following for past in recent])
-    steps = following - np.array([past.state for past in recent])
-    changes = np.diff(steps, axis=0)
-    # einsum, unlike BLAS, adds in the same order on any number of threads.
-    gram, wanted = np.einsum("in,jn", changes, changes), np.einsum("in,n", changes, steps[-1])
-    weights = np.linalg.lstsq(gram, wanted, rcond=1e-12)[0]
-    blend = following[-1] - np.einsum("i,in", weights, np.diff(following, axis=0))
+    following = [past.following for past in recent]
+    blend = following[-1] + anderson.leap(
+        following, [past.following - past.state for past in recent]
+    )
     return _standardised(*np.split(blend, 2))
 
 

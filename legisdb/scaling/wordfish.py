@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 from legisdb.blas import serial_blas
 from legisdb.catalog import Fit
 from legisdb.errors import FitError, InputError, suggest
-from legisdb.ideal.identify import REPUBLICAN
 from legisdb.job import Job
 from legisdb.kernels import Array
+from legisdb.people import REPUBLICAN
 from legisdb.scaling import poisson, wordscores
 from legisdb.scaling.counts import Counts, run
 from legisdb.scaling.inputs import Inputs, dropped_texts

@@ -19,6 +19,8 @@ from legisdb.errors import InputError
 from legisdb.kernels import Array, tokens
 from legisdb.kernels.tokens import BREAK
 
+Piece = tuple[Array, Array]  # bytes, and where each of some texts begins and ends in them
+
 _BLOCK_BYTES = 2 << 20
 _PUNCTUATION = "|"
 
@@ -67,11 +69,14 @@ def blocks(offsets: Array, size: int) -> Iterator[tuple[int, int]]:
     return pairwise(np.unique([0, *cuts, len(offsets) - 1]).tolist())
 
 
-def tokenise(texts: pa.ChunkedArray, rows: Array, language: str | None, numbers: bool) -> Corpus:
-    """These distinct `rows` of `texts` as lower-case words, lemmatised if `language` is given."""
+def tokenise(texts: list[Piece], rows: Array, language: str | None, numbers: bool) -> Corpus:
+    """These distinct `rows` of `texts` as lower-case words, lemmatised if `language` is given.
+
+    It empties `texts` as it goes, so that they and their tokens are not both held whole.
+    """
     if not len(rows):
         return Corpus(pa.array([], pa.large_string()), np.zeros(0, np.int32), np.zeros(1, np.int64))
-    ids, starts, chunks = map(list, zip(*threads.each(_cut, pieces(texts)), strict=True))
+    ids, starts, chunks = map(list, zip(*threads.drain(_cut, texts), strict=True))
     distinct = pa.concat_arrays(chunks).dictionary_encode()
     word_lists = pc.ascii_split_whitespace(_split(distinct.dictionary))
     words, numbered = _number(word_lists.flatten(), language, numbers)
@@ -99,21 +104,24 @@ def tokenise(texts: pa.ChunkedArray, rows: Array, language: str | None, numbers:
     return Corpus(words, out, ends)
 
 
-def pieces(texts: pa.ChunkedArray) -> Iterator[tuple[Array, Array]]:
-    """Large strings, none NULL, a few at a time: bytes, and where each text begins and ends."""
+def pieces(texts: pa.ChunkedArray) -> Iterator[Piece]:
+    """Large strings, none NULL, a few at a time."""
+    size = int(np.clip(texts.nbytes // 64, _BLOCK_BYTES, 8 * _BLOCK_BYTES))
     for array in filter(len, texts.chunks):
         _, offset_buffer, data = array.buffers()
         offsets = np.frombuffer(offset_buffer, np.int64)[array.offset :][: len(array) + 1].copy()
         text = np.frombuffer(data or b"", np.uint8)
         text.flags.writeable = False  # one type, so one compilation
-        for start, stop in blocks(offsets, _BLOCK_BYTES):
+        for start, stop in blocks(offsets, size):
             yield text, offsets[start : stop + 1]
 
 
-def _cut(piece: tuple[Array, Array], capacity: int = 1 << 16) -> tuple[Array, Array, pa.Array]:
+def _cut(piece: Piece, room: int = 32) -> tuple[Array, Array, pa.Array]:
+    # Distinct chunks grow about as the root of the bytes.
+    capacity = 1 << int(room * (piece[1][-1] - piece[1][0] + 1) ** 0.5).bit_length()
     ids, starts, spelling, ends = tokens.cut(*piece, capacity)
     if not len(ends):
-        return _cut(piece, 8 * capacity)
+        return _cut(piece, 8 * room)
     buffers = pa.py_buffer(ends), pa.py_buffer(spelling)
     return ids, starts, pa.LargeStringArray.from_buffers(len(ends) - 1, *buffers)
 

@@ -139,7 +139,8 @@ class Matches:
                 texts, nodes, term_at, self._firsts, self._n_terms, longest, shortest
             )
 
-        found = threads.each(tally, list(blocks(starts, _BLOCK_TOKENS)) or [(0, 0)])
-        sizes, columns, values = map(joined, zip(*found, strict=True))
+        spans = list(blocks(starts, max(_BLOCK_TOKENS, starts[-1] // 32))) or [(0, 0)]
+        found = [list(parts) for parts in zip(*threads.each(tally, spans), strict=True)]
+        sizes, columns, values = map(joined, found)
         ends = matrices.narrow(np.append(0, np.cumsum(sizes)))
         return sparse.csr_array((values, columns, ends), shape=(len(sizes), self._n_terms))

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from legisdb import threads
 from legisdb.kernels import Array
-from legisdb.text.corpus import Corpus, pieces, tokenise
+from legisdb.text.corpus import Corpus, Piece, pieces, tokenise
 
 _OPENING = 1500  # characters
 _CACHED_CORPORA, _CACHED_TOKENS = 64, 60_000_000
@@ -67,7 +67,7 @@ class Texts:
     def digests(self) -> Array:
         """Texts by the 32 bytes of their SHA-256."""
 
-        def of_piece(piece: tuple[Array, Array]) -> bytes:
+        def of_piece(piece: Piece) -> bytes:
             data, spans = piece[0].data, pairwise(piece[1].tolist())
             return b"".join(hashlib.sha256(data[start:stop]).digest() for start, stop in spans)
 
@@ -87,9 +87,11 @@ class Texts:
         with _tokenising:
             if not self._tokenised:
                 key = hashlib.sha256(self.digests.tobytes()).digest(), *manner
-                found = _corpora.pop(key, None) or tokenise(self._source, self._rows, *manner)
-                self._tokenised[manner], _ = found, self.openings
+                source, _ = list(pieces(self._source)), self.openings
                 del self._source
+                known = key in _corpora
+                found = _corpora.pop(key) if known else tokenise(source, self._rows, *manner)
+                self._tokenised[manner] = found
                 _remember(key, found)
         return self._tokenised[manner]
 

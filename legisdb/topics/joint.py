@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -58,18 +58,14 @@ class _Frame:
     """The members' prior, and the way from the fit's scale to the reported one."""
 
     def __init__(self, who: pa.Table, options: Mapping[str, Any], anchors: pa.Table | None) -> None:
-        self.who, self.dims, self.positive = who, options["dims"], options["positive"] or ()
+        self.dims = options["dims"]
+        self._signed = partial(identify.signed_frame, who=who, positive=options["positive"])
         self.pins = None if anchors is None else identify.Anchors.resolve(anchors, who, self.dims)
         self.pinned: tuple[Array, Array] | None = None
 
     def prior(self, free: int, variance: float) -> Prior:
         prior = Prior(0.0, np.eye(free) / variance)
         return self.pins.prior(prior, *self.pinned) if self.pins and self.pinned else prior
-
-    def _signed(self, members: Side, rollcalls: Side) -> tuple[Array, Array, str]:
-        matrix, shift = identify.principal_frame(members, rollcalls)
-        flips, rule = identify.signs(members.points @ matrix + shift, self.who, self.positive)
-        return matrix * flips, shift * flips, rule
 
     def narrow(self, members: Side, rollcalls: Side) -> tuple[Side, Side]:
         """Turn the axes so that the last divides least, drop it, and pin any anchors."""

@@ -14,9 +14,9 @@ from scipy import sparse
 from legisdb import catalog, scope
 from legisdb.arrays import numbered, places
 from legisdb.errors import InputError
-from legisdb.ideal.identify import find
 from legisdb.job import Job
 from legisdb.kernels import Array
+from legisdb.people import find
 from legisdb.text import documents, vocabulary
 from legisdb.text.texts import Texts
 from legisdb.voting.counted import Counted

@@ -14,12 +14,36 @@ _MOST_STEPS = 1000
 
 
 def solve(
-    kernel: Kernel, weights: Array, penalty: float, slope: Array, tolerance: float
-) -> tuple[Array, Array]:
-    """The x for which `weights * kernel(x) + penalty * x = slope`, and `kernel(x)`.
+    kernel: Kernel,
+    weights: Array,
+    slope: Array,
+    penalty: float,
+    level: tuple[Array, float],
+    tolerance: float,
+) -> tuple[Array, Array, Array]:
+    """A Newton step in the dual weights and the intercept, and the change in the fit that it makes.
 
-    Conjugate gradients in the kernel's inner product, which is the same as on the terms' weights,
-    so that even an early stop lowers the loss. The columns are separate problems that share passes.
+    Without an intercept it would solve `weights * kernel(x) + penalty * x = slope`. `level` is the
+    intercept's slope and penalty. The columns are separate problems that share each pass.
+    """
+    # Eliminating the intercept centres the features, and so removes their largest eigenvalue.
+    total = weights.sum(axis=0) + level[1]
+
+    def centred(fit: Array) -> Array:
+        return weights * (fit - (weights * fit).sum(axis=0) / total)
+
+    x, fit = _descend(kernel, centred, penalty, slope - weights * level[0] / total, tolerance)
+    intercept = (level[0] - (weights * fit).sum(axis=0)) / total
+    return x, intercept, fit + intercept
+
+
+def _descend(
+    kernel: Kernel, weigh: Kernel, penalty: float, slope: Array, tolerance: float
+) -> tuple[Array, Array]:
+    """The x for which `weigh(kernel(x)) + penalty * x = slope`, and `kernel(x)`.
+
+    Conjugate gradients in the kernel's inner product are the same as on the terms' weights, so
+    even an early stop lowers the loss.
     """
     x, fitted = np.zeros_like(slope), np.zeros_like(slope)
     residual = direction = slope
@@ -30,7 +54,7 @@ def solve(
         if not (moving := square > abs(enough)).any():
             break
         threads.check_interrupt()
-        change = weights * move + penalty * direction
+        change = weigh(move) + penalty * direction
         size = moving * square / np.where(moving, (move * change).sum(axis=0), 1)
         x, fitted, residual = x + size * direction, fitted + size * move, residual - size * change
         image = kernel(residual)

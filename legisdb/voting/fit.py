@@ -128,8 +128,9 @@ def plan(job: Job, options: Mapping[str, Any]) -> Plan:
     return Plan(digest, prepare)
 
 
-def fingerprint(job: Job, options: Mapping[str, Any]) -> str:
+def fingerprint(job: Job, model: Mapping[str, Any]) -> str:
     """Methods that read the same input share one reading of it."""
+    options = model["options"]
     key = *(options[name] for name in _CHOOSING_INPUT), options["method"] == "forecast"
     return job.once(key, lambda: plan(job, options).fingerprint)
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from legisdb import matrices, threads
+from legisdb import anderson, matrices, threads
 from legisdb.kernels import Array
 from legisdb.kernels.lasso import descend, moments
 from legisdb.voting.inner import inner_folds
@@ -85,10 +85,11 @@ class Solver:
             centred = state[1] - np.average(state[1], weights=self._uses)
             return self._uses @ centred**2 / 2 + penalty * abs(state[0]).sum()
 
-        steps = np.diff(recent[:, :n_terms], axis=0)
-        gram = steps @ steps.T
-        blend = np.linalg.solve(gram + 1e-10 * gram.trace() * np.eye(len(gram)), np.ones(len(gram)))
-        states = recent[-1], blend @ recent[1:] / blend.sum()
+        states = (
+            recent[-1],
+            recent[-1]
+            + anderson.leap(list(recent[1:]), list(np.diff(recent[:, :n_terms], axis=0))),
+        )
         return min((np.split(state, [n_terms]) for state in states), key=cost)
 
     def weights(self) -> Array:

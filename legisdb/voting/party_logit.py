@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +30,7 @@ from legisdb.voting.methods import Prediction, Stored, Training
 from legisdb.voting.regression import path_table
 
 _PENALTIES = 3.0 ** np.arange(1, -7, -1)  # times the typical squared length of a row
+_LEVEL_PENALTY = 1e-3  # on the intercept: just enough to keep it finite if all vote alike
 _FOLDS = 3
 _ROUGH = 1e-2  # how far a Newton step lowers the gradient
 _SMALLEST_PARTY = 3  # members; smaller parties share one regression with members of none
@@ -40,33 +41,47 @@ def _loss(odds: Array, yeas: Array, cast: Array) -> Array:
     return np.sum(cast * np.logaddexp(0, odds) - yeas * odds, axis=0)
 
 
-def logistic(
-    kernel: Kernel, yeas: Array, cast: Array, penalty: float, dual: Array, tolerance: float
-) -> tuple[Array, Array]:
-    """Dual weights, from `dual`, and log odds that minimise `loss + penalty * |weights|^2 / 2`.
+class Weights(NamedTuple):
+    """A column for each regression: a dual weight for each text, and an intercept."""
 
-    Each column of `yeas` and `cast` counts one party's votes on each text, and is a regression of
-    its own. Newton's method, with each step found by conjugate gradients.
+    dual: Array
+    intercept: Array
+
+    @classmethod
+    def zeros(cls, like: Array) -> Weights:
+        return cls(np.zeros_like(like), np.zeros(like.shape[1]))
+
+
+def logistic(
+    kernel: Kernel, yeas: Array, cast: Array, penalty: float, start: Weights, tolerance: float
+) -> Weights:
+    """Minimise `loss + penalty * |weights|^2 / 2` by Newton's method.
+
+    Each column of `yeas` and `cast` counts one party's votes on each text.
     """
 
-    def cost(dual: Array, odds: Array) -> Array:
-        return _loss(odds, yeas, cast) + penalty * (dual * odds).sum(axis=0) / 2
+    def cost(dual: Array, intercept: Array, odds: Array) -> Array:
+        squares = penalty * (dual * (odds - intercept)).sum(axis=0) + _LEVEL_PENALTY * intercept**2
+        return _loss(odds, yeas, cast) + squares / 2
 
-    odds = kernel(dual)
-    value, moving = cost(dual, odds), np.ones(dual.shape[1], bool)
+    state = [*start, kernel(start.dual) + start.intercept]
+    value, moving = cost(*state), np.ones(yeas.shape[1], bool)
     while moving.any():
+        (dual, intercept, odds), size = state, np.ones(len(value))
         p = special.expit(odds)
-        slope, size = moving * (yeas - cast * p - penalty * dual), np.ones(len(value))
-        step, move = solve(kernel, cast * p * (1 - p), penalty, slope, _ROUGH)
-        for _ in range(20):
-            lower = cost(dual + size * step, odds + size * move)
-            if not (worse := lower > value).any():
+        level = (
+            moving * ((yeas - cast * p).sum(axis=0) - _LEVEL_PENALTY * intercept),
+            _LEVEL_PENALTY,
+        )
+        slope = moving * (yeas - cast * p - penalty * dual)
+        step = solve(kernel, cast * p * (1 - p), slope, penalty, level, _ROUGH)
+        for halvings in range(21):
+            trial = [now + size * move for now, move in zip(state, step, strict=True)]
+            if not (worse := (lower := cost(*trial)) > value).any():
                 break
-            size[worse] /= 2
-        size[worse], lower[worse] = 0, value[worse]
-        dual, odds = dual + size * step, odds + size * move
-        moving, value = value - lower > tolerance * lower, lower
-    return dual, odds
+            size[worse] *= 0.5 if halvings < 19 else 0
+        state, moving, value = trial, value - lower > tolerance * lower, lower
+    return Weights(*state[:2])
 
 
 def _tallies(record: Record) -> tuple[pa.Array, Array, Array]:
@@ -94,8 +109,6 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any
     products = matrices.gram(features[rows]).astype(np.float64)
     lengths = products.diagonal()[products.diagonal() > 0]
     typical = float(np.median(lengths)) if len(lengths) else 1.0
-    constant = 100 * typical  # a constant term this large is an almost unpenalised intercept
-    products += constant
     parties, yeas, cast = _tallies(record)
     # A typical roll call weighs 1 in each party, so that one penalty suits them all.
     size = cast.sum(axis=0) / np.count_nonzero(cast, axis=0)
@@ -106,12 +119,10 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any
     by_term = matrices.transposed(features)
 
     def kernel(dual: Array) -> Array:
-        if len(rows) == len(bills):
-            return products @ dual
-        return matrices.gram_times(by_term, dual) + constant * dual.sum(axis=0)
+        return products @ dual if len(rows) == len(bills) else matrices.gram_times(by_term, dual)
 
-    duals = logistic(kernel, yeas, cast, penalties[losses.argmin()], np.zeros_like(yeas), 1e-8)[0]
-    weights = np.vstack([constant * duals.sum(axis=0), matrices.times(by_term, duals)]).T
+    found = logistic(kernel, yeas, cast, penalties[losses.argmin()], Weights.zeros(yeas), 1e-6)
+    weights = np.vstack([found.intercept, matrices.times(by_term, found.dual)]).T
     party, term = np.divmod(np.arange(weights.size), len(texts.terms) + 1)
     term = pa.array(term - 1, mask=term == 0)
     columns = {
@@ -131,12 +142,13 @@ def _held_out_losses(
     """Log loss per vote on each fold in turn, for each penalty until one is worse than the last."""
     trials = [folds != fold for fold in np.unique(folds)]
     among = [products[np.ix_(seen, seen)] for seen in trials]
-    duals, losses = [np.zeros_like(yeas[seen]) for seen in trials], []
+    fits, losses = [Weights.zeros(yeas[seen]) for seen in trials], []
 
     def loss(penalty: float, k: int) -> float:
         seen, kernel = trials[k], partial(np.matmul, among[k])
-        duals[k] = logistic(kernel, yeas[seen], cast[seen], penalty, duals[k], 1e-3)[0]
-        return size @ _loss(products[np.ix_(~seen, seen)] @ duals[k], yeas[~seen], cast[~seen])
+        fits[k] = logistic(kernel, yeas[seen], cast[seen], penalty, fits[k], 1e-3)
+        odds = products[np.ix_(~seen, seen)] @ fits[k].dual + fits[k].intercept
+        return float(size @ _loss(odds, yeas[~seen], cast[~seen]))
 
     for penalty in penalties:
         losses.append(sum(threads.each(partial(loss, penalty), range(len(trials)))))

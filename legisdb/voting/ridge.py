@@ -58,14 +58,8 @@ def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
 def _iterate(problem: Problem, penalty: float) -> Array:
     """The same dual weights by conjugate gradients, in time linear in the non-zero counts."""
     by_term, uses = matrices.transposed(problem.features), problem.uses[:, None]
-    shares = uses / uses.sum()
-
-    def kernel(x: Array) -> Array:
-        """Of the centred features."""
-        fitted = matrices.gram_times(by_term, x - shares * x.sum(axis=0))
-        return fitted - (shares * fitted).sum(axis=0)
-
-    return dual.solve(kernel, uses, penalty, uses * problem.targets, 1e-6)[0]
+    slope, kernel = uses * problem.targets, partial(matrices.gram_times, by_term)
+    return dual.solve(kernel, uses, slope, penalty, (slope.sum(axis=0), 0.0), 1e-5)[0]
 
 
 prepare = partial(prepare_with, _path)

@@ -28,3 +28,6 @@ WHERE table_catalog = current_database() AND lower(table_name) = lower($name);
 
 -- name: status
 SELECT name, kind, method, stale FROM models ORDER BY name;
+
+-- name: method
+SELECT method FROM models WHERE name = ?;

@@ -27,6 +27,3 @@ SELECT
 FROM legisdb_first AS a
 JOIN legisdb_other AS b ON (a.legislator_id, a.chamber) IS NOT DISTINCT FROM (b.legislator_id, b.chamber)
 ORDER BY a.chamber, abs(change) DESC, a.legislator_id;
-
--- name: is_forecast
-SELECT 1 FROM models WHERE name = $name AND method = 'forecast';

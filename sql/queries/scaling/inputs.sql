@@ -19,9 +19,6 @@ ORDER BY ALL;
 -- name: from_discrimination
 SELECT doc_id, score, NULL::VARCHAR AS class FROM discrimination_refs($model, dim := $dim) ORDER BY ALL;
 
--- name: model
-SELECT min(name) FROM models WHERE kind = 'scaling' AND options = $options;
-
 -- name: fitted
 SELECT DISTINCT doc_id FROM scaling_scores WHERE model = $name;
 

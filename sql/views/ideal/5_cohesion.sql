@@ -1,16 +1,8 @@
 -- One row for each yea or nay, with the roll call's place and the member's party there.
 CREATE VIEW party_votes AS
-SELECT
-    r.legislature, r.session, r.chamber, v.rollcall_id, v.legislator_id,
-    coalesce(s.party, l.party) AS party,
-    v.position = 'yea' AS yea
-FROM votes AS v
-JOIN rollcalls AS r USING (rollcall_id)
-LEFT JOIN legislators AS l ON v.legislator_id = l.legislator_id
-LEFT JOIN session_parties() AS s
-    ON v.legislator_id = s.legislator_id AND r.session = s.session AND r.chamber = s.chamber
-    AND r.legislature IS NOT DISTINCT FROM s.legislature
-WHERE v.position IN ('yea', 'nay');
+SELECT legislature, session, chamber, rollcall_id, legislator_id, party, position = 'yea' AS yea
+FROM bill_votes
+WHERE position IN ('yea', 'nay');
 
 -- One row for each roll call and party: Rice's index, from 0 (split evenly) to 1 (united).
 CREATE VIEW rice_cohesion AS
