@@ -10,15 +10,18 @@ from timing import CONGRESS, LEGISDB, process
 SIZES = {
     "senate": ("111", "senate"),
     "congress": ("111", "house"),
+    "tiny": ("1", "house"),
     "simulated": ("6", "house"),
     "simulated10": ("6", "house"),
 }
-# As many votes and words a session as a Congress has; the vocabulary grows with the corpus.
+# Bills a session, words a bill, and sessions. But for tiny, a session is as large as a Congress.
+SIMULATED = {"tiny": (60, 200, 3), "simulated": (1225, 3670, 6), "simulated10": (1225, 3670, 60)}
 SIMULATE = """
 import sys, pyarrow.parquet as pq
 from legisdb.simulate import simulate
 seats = {"house": 435, "senate": 100}
-tables = simulate(chambers=seats, bills=1225, words=3670, sessions=int(sys.argv[2]))
+bills, words, sessions = map(int, sys.argv[2:])
+tables = simulate(chambers=seats, bills=bills, words=words, sessions=sessions)
 for name, table in tables.items():
     pq.write_table(table, f"{sys.argv[1]}/{name}.parquet")
 """
@@ -38,8 +41,8 @@ def make(size: str, folder: Path) -> tuple[str, str]:
     tables, imported = folder / "tables", folder / "imported.duckdb"
     if not imported.exists():
         tables.mkdir(parents=True, exist_ok=True)
-        if size.startswith("simulated"):
-            process([sys.executable, "-c", SIMULATE, tables, 60 if size == "simulated10" else 6])
+        if size in SIMULATED:
+            process([sys.executable, "-c", SIMULATE, tables, *SIMULATED[size]])
         else:
             with duckdb.connect() as db:
                 for name, kept in SENATE.items():

@@ -1,7 +1,8 @@
 """Times every verb through SQL, Python and the shell, cold and warm, with peak memory.
 
 Cold is a process's first call, libraries' loading included, and warm its second. In the shell
-every call is a whole process. `--peers` then runs each benchmark that has a peer.
+every call is a whole process. `--growth` then runs growth.py, and `--peers` each benchmark that
+has a peer.
 """
 
 import argparse
@@ -16,11 +17,13 @@ from pathlib import Path
 from typing import Any
 
 import corpora
+import growth
 from timing import LEGISDB, median_seconds, process
 
 import legisdb
 
 DRAFT = "A bill to raise the minimum wage, and to give each worker overtime and paid leave."
+SIZES = ["senate", "congress", "simulated10"]
 PEERS = ["ideal_points", "vocabulary", "topics", "scaling", "importing"]
 CHILD = """
 import json, sys, time
@@ -145,12 +148,13 @@ def start_up(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", choices=corpora.SIZES, default=list(corpora.SIZES))
+    parser.add_argument("--sizes", nargs="*", choices=corpora.SIZES, default=SIZES)
     parser.add_argument("--ways", nargs="+", default=["sql", "python", "shell"])
     parser.add_argument(
         "--only", nargs="+", default=[""], help="cases whose label holds any of these"
     )
     parser.add_argument("--keep", type=Path, help="make the inputs in this folder, and reuse them")
+    parser.add_argument("--growth", action="store_true")
     parser.add_argument("--peers", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -167,6 +171,8 @@ def main() -> None:
                 cells = (measure(path, case, way) for way in arguments.ways)
                 print(f"| {label} |", " | ".join(cells), "|", flush=True)
             start_up(path)
+        if arguments.growth:
+            growth.report(arguments.keep or Path(scratch), arguments.only)
     for name in PEERS if arguments.peers else ():
         print(process([sys.executable, Path(__file__).with_name(f"{name}.py")]).output)
 

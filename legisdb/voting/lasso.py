@@ -68,14 +68,20 @@ class Solver:
         room = 100 + np.count_nonzero(weights)
         keen = keen[np.argsort(-self._slopes[target, keen], kind="stable")[:room]]
         terms, weights = np.append(terms, keen), np.append(weights, np.zeros(len(keen)))
-        residual, recent = self.residuals[target], []
-        problem = self._columns, self._uses, self._spreads, terms, penalty
-        while descend(*problem, weights, residual) > tolerance * self._scales[target] + 1e-20:
+        residual, enough = self.residuals[target], tolerance * self._scales[target] + 1e-20
+        sweep = partial(descend, self._columns, self._uses, self._spreads)
+        rng, recent = np.random.default_rng(0), list[Array]()
+        while True:
             threads.check_interrupt()
+            if not recent:  # in any one order, terms that go together settle very slowly
+                order = rng.permutation(len(terms))
+                terms, weights = terms[order], weights[order]
+            if sweep(terms, penalty, weights, residual) <= enough:
+                break
             recent.append(np.append(weights, residual))
             if len(recent) == _SWEEPS_A_LEAP:
                 weights[:], residual[:] = self._leap(np.array(recent), len(terms), penalty)
-                recent = []
+                recent.clear()
         self.solution[target] = terms, weights
 
     def _leap(self, recent: Array, n_terms: int, penalty: float) -> list[Array]:

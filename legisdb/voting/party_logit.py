@@ -32,7 +32,7 @@ from legisdb.voting.regression import path_table
 _PENALTIES = 3.0 ** np.arange(1, -7, -1)  # times the typical squared length of a row
 _LEVEL_PENALTY = 1e-3  # on the intercept: just enough to keep it finite if all vote alike
 _FOLDS = 3
-_ROUGH = 1e-2  # how far a Newton step lowers the gradient
+_ROUGH = 0.1  # how far a Newton step lowers the gradient
 _SMALLEST_PARTY = 3  # members; smaller parties share one regression with members of none
 _DENSE_UP_TO = 1500  # texts; above it, a sample of bills chooses the penalty
 
@@ -121,7 +121,7 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any
     def kernel(dual: Array) -> Array:
         return products @ dual if len(rows) == len(bills) else matrices.gram_times(by_term, dual)
 
-    found = logistic(kernel, yeas, cast, penalties[losses.argmin()], Weights.zeros(yeas), 1e-6)
+    found = logistic(kernel, yeas, cast, penalties[losses.argmin()], Weights.zeros(yeas), 1e-5)
     weights = np.vstack([found.intercept, matrices.times(by_term, found.dual)]).T
     party, term = np.divmod(np.arange(weights.size), len(texts.terms) + 1)
     term = pa.array(term - 1, mask=term == 0)
