@@ -139,7 +139,7 @@ def inverse_factor(matrix: Array) -> Array:
     return out
 
 
-def row_blocks(n_rows: int, work: float) -> list[slice]:
+def _row_blocks(n_rows: int, work: float) -> list[slice]:
     """Rows in blocks, whose number depends only on the `work`, in multiplications."""
     n = 1 << int(np.log2(np.clip(work / _WORK_A_BLOCK, 1, _MOST_STRIPES)))
     return [slice(n_rows * k // n, n_rows * (k + 1) // n) for k in range(n)]
@@ -148,12 +148,18 @@ def row_blocks(n_rows: int, work: float) -> list[slice]:
 def product(left: Array | sparse.csr_array, right: Array) -> Array:
     """`left @ right`, where `right` is dense and has many columns."""
     out = np.empty((left.shape[0], right.shape[1]), np.result_type(left.dtype, right.dtype))
-    blocks = row_blocks(len(out), left.size * right.shape[1] * (16 if sparse.issparse(left) else 1))
+    blocks = _row_blocks(
+        len(out), left.size * right.shape[1] * (16 if sparse.issparse(left) else 1)
+    )
     threads.each(lambda rows: np.copyto(out[rows], left[rows] @ right), blocks)
     return out
 
 
 def inner(left: Array, right: Array) -> Array:
-    """`left.T @ right`, for tall dense matrices."""
-    blocks = row_blocks(len(left), left.size * right.shape[1])
-    return np.sum(threads.each(lambda rows: left[rows].T @ right[rows], blocks), axis=0)
+    """`left.T @ right` in double precision, for tall dense matrices."""
+
+    def part(rows: slice) -> Array:
+        own = left[rows].astype(np.float64)
+        return own.T @ (own if right is left else right[rows])
+
+    return np.sum(threads.each(part, _row_blocks(len(left), left.size * right.shape[1])), axis=0)

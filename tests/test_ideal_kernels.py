@@ -37,7 +37,7 @@ def test_the_delta_method_gradient_matches_finite_differences(dims, by_member):
         else (ballots.by_rollcall, rollcalls, members)
     )
     terms = vote_terms(rows, own, other, skew=True)
-    assert expected_log_likelihood(terms, own) == pytest.approx(
+    assert expected_log_likelihood(terms) == pytest.approx(
         objective(votes, members, rollcalls), rel=1e-5
     )
     for row, p in np.ndindex(12, own.free):

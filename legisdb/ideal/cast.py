@@ -48,5 +48,7 @@ class Cast:
         columns, twice = np.full(n, -1, np.int32), np.full(len(rows), -1)
         columns[members], ends = np.arange(len(members)), np.append(0, np.cumsum(sizes))
         out = matrices.narrow(ends), np.zeros(ends[-1], np.int32), np.zeros(ends[-1], np.int8)
-        threads.in_ranges(layout.sort_cast, len(rows), self._votes, rows, columns, out, twice)
+        threads.in_ranges(
+            layout.sort_cast, len(rows), self._votes, rows, columns, out, twice, pieces=4
+        )
         return sparse.csr_array(out[::-1], (len(rows), len(members))), members, twice

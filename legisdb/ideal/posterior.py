@@ -63,7 +63,9 @@ class Side:
 
     def second_moment(self) -> Array:
         """E[row row'], averaged over the rows."""
-        return (self.mean.T @ self.mean + self.covariance.sum(axis=0)) / len(self.mean)
+        return (
+            self.mean.T @ self.mean + np.tensordot(np.ones(len(self.mean)), self.covariance, 1)
+        ) / len(self.mean)
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ class Prior:
 
     def pull(self, points: Array) -> Array:
         """The gradient of the log prior."""
-        pull = np.einsum("...pq,...q->...p", self.precision, self.mean - points)
+        gap, shared = self.mean - points, self.precision.ndim == 2
+        pull = gap @ self.precision if shared else np.einsum("ipq,iq->ip", self.precision, gap)
         for rows, walk in self.chains:
             pull[rows] -= walk @ points[rows]
         return pull
@@ -116,6 +119,7 @@ class Terms(NamedTuple):
     gradient: Array
     information: Array
     blur: Array
+    uncertainty: Array
 
 
 @cache
@@ -126,22 +130,21 @@ def _triangle(size: int) -> tuple[Array, Array]:
 def vote_terms(votes: Layout, own: Side, other: Side, skew: bool = False) -> Terms:
     """`votes` has a row for each row of `own`. The gradient is of the expected log likelihood."""
     (n, size), free = own.mean.shape, own.free
-    shapes = (n,), (n,), (n, free), (n, free, free), (n, size, size)
+    shapes = (n,), (n,), (n, free), (n, free, free), (n, size, size), (n,)
     terms = Terms(*map(np.empty, shapes))
     lower = other.covariance[:, *_triangle(other.free)]
-    features = np.ascontiguousarray(np.hstack([other.mean, lower]).T, np.float32)
+    features = np.concatenate(
+        [other.mean.T, lower.T], out=np.empty((size + lower.shape[1], len(lower)), np.float32)
+    )
     arguments = votes, own.mean, own.covariance, features, skew, terms[:]
     with threads.at_most(1 + len(votes[3]) // _CELLS_A_THREAD):
         threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=1 + min(len(votes[3]) >> 21, 7))
-    terms.gradient[:] -= np.einsum("ipq,iq->ip", terms.blur[:, :free], own.mean)
     return terms
 
 
-def expected_log_likelihood(terms: Terms, own: Side) -> float:
+def expected_log_likelihood(terms: Terms) -> float:
     """The delta-method expectation, over all the votes."""
-    own_part = np.vdot(terms.information, own.covariance[:, : own.free, : own.free])
-    other_part = np.einsum("ip,ipq,iq->", own.mean, terms.blur, own.mean)
-    return float(terms.log_likelihood.sum() - (own_part + other_part) / 2)
+    return float(terms.log_likelihood.sum() - terms.uncertainty.sum() / 2)
 
 
 def update(votes: Layout, own: Side, other: Side, prior: Prior, factorised: bool = False) -> float:
@@ -152,17 +155,20 @@ def update(votes: Layout, own: Side, other: Side, prior: Prior, factorised: bool
     Returns the expected log likelihood before the step.
     """
     terms = vote_terms(votes, own, other, skew=factorised)
-    before, free = expected_log_likelihood(terms, own), own.free
+    before, free = expected_log_likelihood(terms), own.free
     gradient = terms.gradient + prior.pull(own.points)
     reach = np.square(other.mean[:, :free]).mean(axis=0)
     for rows, curvature in prior.blocks(terms.information + terms.blur[:, :free, :free]):
         n, length = rows.shape
-        steps, inverse = ideal.newton_steps(
-            gradient[rows].reshape(n, -1), curvature, np.tile(reach, length) / length
-        )
-        own.mean[rows, :free] += steps.reshape(n, length, free)
+        steps, inverse = gradient[rows].reshape(n, -1), curvature  # both are turned in place
+        with threads.at_most(1 + inverse.size // _CELLS_A_THREAD):
+            threads.in_ranges(
+                ideal.newton_steps, n, steps, inverse, np.tile(reach, length) / length
+            )
+        where = rows if prior.chains else np.s_[:, None]  # a slice is far quicker than indices
+        own.mean[:, :free][where] += steps.reshape(n, length, free)
         inverse = inverse.reshape(n, length, free, length, free)
-        own.covariance[rows, :free, :free] = np.einsum("cspsq->cspq", inverse)
+        own.covariance[:, :free, :free][where] = np.einsum("cspsq->cspq", inverse)
     if factorised:
         # The median prior stands for all, so that a few anchors do not shrink every variance.
         typical = np.median(np.einsum("...pp->...p", prior.precision).reshape(-1, free), axis=0)

@@ -14,7 +14,7 @@ from legisdb import threads
 from legisdb.ideal.posterior import Ballots, Prior, Side, vote_terms
 from legisdb.ideal.solve import Solution
 from legisdb.kernels import Array, ideal
-from legisdb.matrices import inner, product
+from legisdb.matrices import inner, inverse_factor, product
 
 EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
@@ -128,16 +128,14 @@ def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_ar
 
 def _slow_modes(coupling: _Coupling, root: sparse.csr_array, n_modes: int) -> Array:
     """F such that the covariance is nearly `root root' + F F'`, by subspace iteration."""
-    image = np.random.default_rng(0).standard_normal((root.shape[0], n_modes), np.float32)
+    image = np.random.default_rng(0).random((root.shape[0], n_modes), np.float32) - np.float32(0.5)
     root = root.astype(np.float32)
     root_t = sparse.csr_array(root.T)
     for _ in range(_PASSES):
-        exact = image.astype(np.float64)  # the modes may be nearly dependent
-        unmix = np.linalg.inv(np.linalg.cholesky(inner(exact, exact))).T
-        basis = product(exact, unmix).astype(np.float32)
+        basis = product(image, inverse_factor(inner(image, image)).T.astype(np.float32))
         image = product(root_t, coupling.gram_times(product(root, basis)))
         image += np.float32(1e-3) * basis  # keeps the rank full
-    shared, vectors = np.linalg.eigh(inner(basis, image).astype(np.float64))
+    shared, vectors = np.linalg.eigh(inner(basis, image))
     shared = np.clip(shared - 1e-3, 0, 1 - _JITTER)
     return product(
         root, product(basis, (vectors * np.sqrt(shared / (1 - shared))).astype(np.float32))

@@ -49,18 +49,18 @@ def vote_terms(
     own_covariance: Array,
     other: Array,
     skew: bool,
-    out: tuple[Array, Array, Array, Array, Array],
+    out: tuple[Array, Array, Array, Array, Array, Array],
 ) -> None:
     """What each row's votes say of its parameters. `layout` is from `runs`.
 
     `other` is float32, with a column for each row of the other side: its means, then the lower
     triangle of its covariance. `out` takes, for each row: the log likelihood at the means; the
-    votes on the right side of the cutting line; the gradient in its free parameters, less the
-    part due to `blur`; the information `sum(w other other')`; and `blur = sum(w Cov[other])`.
+    votes on the right side of the cutting line; the gradient in its free parameters; the
+    information `sum(w other other')`; `blur = sum(w Cov[other])`; and `sum(w Var[eta])`.
     Without `skew`, the gradient holds w fixed in the variance term.
     """
     span_ends, spans, cell_ends, cells = layout
-    value, correct, gradient, information, blur = out
+    value, correct, gradient, information, blur, uncertainty = out
     size, free = own.shape[1], gradient.shape[1]
     widest = np.diff(cell_ends[start : stop + 1]).max() if stop > start else 0
     # A row of one run reads `other` where it lies; one of several gathers them past its end.
@@ -124,17 +124,26 @@ def vote_terms(
                 for k in range(n if entry < len(other) else u64(0)):
                     vague += w[k] * f[entry, base + k]
                 blur[i, p, q] = blur[i, q, p] = vague
+        uncertainty[i] = 0
+        for p in range(size):
+            for q in range(size):
+                uncertainty[i] += own[i, p] * blur[i, p, q] * own[i, q]
+                if p < free:
+                    gradient[i, p] -= blur[i, p, q] * own[i, q]
+                if p < free and q < free:
+                    uncertainty[i] += information[i, p, q] * own_covariance[i, p, q]
 
 
 @kernel
-def newton_steps(gradient: Array, curvature: Array, reach: Array) -> tuple[Array, Array]:
-    """Each row's damped Newton step, and the inverse of its positive definite `curvature`.
+def newton_steps(start: int, stop: int, steps: Array, inverse: Array, reach: Array) -> None:
+    """Turn each row's gradient into its damped Newton step, and invert its curvature, in place.
 
     `reach[p]` is the mean square change in log odds for a unit step in parameter p.
     """
-    steps, inverse = np.zeros_like(gradient), curvature.copy()
-    size = gradient.shape[1]
-    for i in range(len(gradient)):
+    size, gradient = steps.shape[1], np.empty(steps.shape[1])
+    for i in range(start, stop):
+        for p in range(size):
+            gradient[p], steps[i, p] = steps[i, p], 0
         for p in range(size):  # Gauss-Jordan in place; no pivoting is needed
             pivot = 1 / inverse[i, p, p]
             inverse[i, p, p] = 1
@@ -149,11 +158,10 @@ def newton_steps(gradient: Array, curvature: Array, reach: Array) -> tuple[Array
         length = 0.0
         for p in range(size):
             for q in range(size):
-                steps[i, p] += inverse[i, p, q] * gradient[i, q]
+                steps[i, p] += inverse[i, p, q] * gradient[q]
             length += steps[i, p] ** 2 * reach[p]
         for p in range(size):
             steps[i, p] *= min(1.0, _LONGEST_STEP / np.sqrt(length))
-    return steps, inverse
 
 
 @kernel

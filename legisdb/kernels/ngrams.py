@@ -8,16 +8,21 @@ token i, or negative at a break.
 import numpy as np
 
 from legisdb.kernels import Array, inline, kernel
+from legisdb.kernels.prefetch import prefetch
 
 _EMPTY = -1
-_STRETCH = 2048
+_STRETCH, _AHEAD = 2048, 16  # tokens
+
+
+@inline
+def _home(keys: Array, key: int) -> int:
+    return (((key ^ (key >> 29)) * 0x2545F4914F6CDD1D) >> 32) & (len(keys) - 1)
 
 
 @inline
 def _slot(keys: Array, key: int) -> int:
     """Where `key` is, or belongs, in an open-addressed table whose size is a power of two."""
-    mask = len(keys) - 1
-    slot = (((key ^ (key >> 29)) * 0x2545F4914F6CDD1D) >> 32) & mask
+    mask, slot = len(keys) - 1, _home(keys, key)
     while keys[slot] != key and keys[slot] != _EMPTY:
         slot = (slot + 1) & mask
     return slot
@@ -69,7 +74,7 @@ def _count_until_full(
 ) -> int:
     length, first = level
     room = len(keys) // 2 - np.count_nonzero(keys != _EMPTY)
-    places = np.empty(_STRETCH, np.int64)
+    places, wanted = np.empty(_STRETCH, np.int64), np.empty(_STRETCH, np.int64)
     for doc in range(np.searchsorted(starts, at, "right") - 1, len(groups)):
         end = starts[doc + 1] - 1
         for begin in range(max(at, starts[doc]), end, _STRETCH):
@@ -79,11 +84,16 @@ def _count_until_full(
                 node, following = nodes[np.uint64(i)], nodes[np.uint64(i + 1)]
                 places[np.uint64(n)] = i
                 n += (node >= first) & (following >= first) & (node & part[1] == part[0])
-            for place in places[:n]:
-                word = tokens[place + length - 1]
-                if length == 2 and not (frequent[tokens[place]] & frequent[word]):
-                    continue
-                key = np.int64(nodes[place]) << 32 | word
+            listed, n = n, 0
+            for place in places[:listed]:
+                word = tokens[np.uint64(place + length - 1)]
+                places[n], wanted[n] = place, np.int64(nodes[np.uint64(place)]) << 32 | word
+                n += (length > 2) | (frequent[np.uint32(tokens[place])] & frequent[np.uint32(word)])
+            for k in range(n):
+                ahead = _home(keys, wanted[min(k + _AHEAD, n - 1)])
+                prefetch(keys, ahead, 0)
+                prefetch(seen, ahead, 0)
+                place, key = places[k], wanted[k]
                 slot = _slot(keys, key)
                 if keys[slot] == _EMPTY:
                     if not room:
@@ -142,11 +152,20 @@ def advance(
 ) -> None:
     """Lengthen `nodes` by one word wherever `table` (from `index_keys`) has the longer phrase."""
     length, first = level
-    for i in range(start, stop):
-        if nodes[i] >= first and tokens[i + length - 1] >= 0:
-            slot = _slot(table, np.int64(nodes[i]) << 32 | tokens[i + length - 1])
+    places, wanted = np.empty(_STRETCH, np.int64), np.empty(_STRETCH, np.int64)
+    for begin in range(start, stop, _STRETCH):
+        n = 0
+        for i in range(begin, min(begin + _STRETCH, stop, len(tokens) - length + 1)):
+            node, word = nodes[np.uint64(i)], tokens[np.uint64(i + length - 1)]
+            places[np.uint64(n)], wanted[np.uint64(n)] = i, np.int64(node) << 32 | word
+            n += (node >= first) & (word >= 0)
+        for k in range(n):
+            ahead = _home(table, wanted[min(k + _AHEAD, n - 1)])
+            prefetch(table, ahead, 0)
+            prefetch(positions, ahead, 0)
+            slot = _slot(table, wanted[k])
             if table[slot] != _EMPTY:
-                nodes[i] = first_new + positions[slot]
+                nodes[places[k]] = first_new + positions[slot]
 
 
 @kernel

@@ -16,6 +16,7 @@ import numpy as np
 
 from legisdb.kernels import Array, inline, kernel
 from legisdb.kernels.ideal import decay
+from legisdb.kernels.prefetch import prefetch_row
 from legisdb.kernels.sparse import Rows
 
 f32 = np.float32
@@ -25,6 +26,7 @@ Model = tuple[Array, float, Array]  # beta, alpha and eta
 Sums = tuple[Array, Array, Array]  # the text's tokens by topic; `expected`; `spread`
 
 _NEGLIGIBLE = 0.01  # in log phi: below this, a token's own m[n] is replaced by the text's mean
+_AHEAD = 8  # terms
 _FAINT = 1e-4  # a topic with a smaller share of a text adds nothing to the variance of zbar
 
 
@@ -38,13 +40,15 @@ def _exp_digamma(x: np.float32) -> np.float32:
 
 @kernel
 def _assign(
-    words: Array, counts: Array, beta: Array, weight: Array, norm: Array, total: Array
+    words: Array, counts: Array, beta: Array, weight: Array, norm: Array, total: Array, cold: bool
 ) -> None:
     """`total` becomes the sum of phi, where phi is `beta[word] * weight / norm[word]`."""
     size, n = u64(len(weight)), len(words)
     total[:] = 0
     for i in range(0, n - 3, 4):  # four words at once, to share the cost of starting a short loop
         a, b, c, d = u64(words[i]), u64(words[i + 1]), u64(words[i + 2]), u64(words[i + 3])
+        for ahead in range(i + _AHEAD, min(i + _AHEAD + 4, n) if cold else 0):
+            prefetch_row(beta, words[ahead])
         p = q = r = s = f32(0)
         for k in range(size):
             p += beta[a, k] * weight[k]
@@ -67,8 +71,8 @@ def _assign(
 
 
 @inline
-def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
-    """`out` becomes exp(gap . eta - square * |eta|^2 / 2), over its largest value."""
+def _tilt(eta: Array, gap: Array, square: float, out: Array) -> float:
+    """`out` becomes exp(gap . eta - square * |eta|^2 / 2 - top). Returns top, the largest."""
     size = u64(len(out))
     out[:] = 0
     for j in range(len(eta)):
@@ -80,6 +84,7 @@ def _tilt(eta: Array, gap: Array, square: float, out: Array) -> None:
         top = out[k] if out[k] > top else top
     for k in range(size):
         out[k] = decay(top - out[k])
+    return top
 
 
 @kernel
@@ -114,7 +119,7 @@ def _by_term(text: Text, model: Model, rounds: int, tolerance: float, out: Sums)
     size, n = u64(len(total)), counts.sum()
     weight, before, tilt = np.empty(size, f32), np.empty(size, f32), np.ones(size, f32)
     norm, gap = np.empty(len(words), f32), np.empty(len(eta))
-    for _ in range(rounds):
+    for sweep in range(rounds):
         if responses:
             for j in range(len(eta)):
                 fitted = f32(0)
@@ -125,7 +130,7 @@ def _by_term(text: Text, model: Model, rounds: int, tolerance: float, out: Sums)
         for k in range(size):
             before[k] = total[k]
             weight[k] = _exp_digamma(f32(alpha) + total[k]) * tilt[k]
-        _assign(words, counts, beta, weight, norm, total)
+        _assign(words, counts, beta, weight, norm, total, sweep == 0)
         change = f32(0)
         for k in range(size):
             change += abs(total[k] - before[k])
@@ -135,6 +140,7 @@ def _by_term(text: Text, model: Model, rounds: int, tolerance: float, out: Sums)
         return 0.0
     bound = 0.0
     for i in range(len(words)):
+        prefetch_row(expected, words[min(i + _AHEAD, len(words) - 1)])
         word, share = u64(words[i]), counts[i] / norm[i]
         for k in range(size):
             expected[word, k] += share * weight[k] * beta[word, k]
@@ -164,15 +170,16 @@ def _by_token(text: Text, model: Model, rounds: int, tolerance: float, out: Sums
             for j in range(len(eta)):
                 fitted[j] = (eta[j] * total).sum()
                 own[:, j] = fitted[j] / n
-        total[:] = 0
+        total[:], bound = 0, 0.0
         for i in range(len(tokens)):
             word, norm, row = u64(tokens[i]), f32(0), phi[i]
             for j in range(len(eta)):
                 gap[j] = responses / n * (y[j] - (fitted[j] - own[i, j]) / n)
-            _tilt(eta, gap, responses / n**2, row)
+            top = _tilt(eta, gap, responses / n**2, row)
             for k in range(size):
                 row[k] *= weight[k] * beta[word, k]
                 norm += row[k]
+            bound += mass[i] * (np.log(norm) + top)
             for k in range(size):
                 row[k] /= norm
                 total[k] += mass[i] * row[k]
@@ -182,20 +189,33 @@ def _by_token(text: Text, model: Model, rounds: int, tolerance: float, out: Sums
                     mine += eta[j, k] * row[k]
                 fitted[j] += mass[i] * (mine - own[i, j])
                 own[i, j] = mine
+                bound -= mass[i] * gap[j] * mine
         if sweep and np.abs(total - before).sum() < tolerance * n:
             break
-    bound, live = 0.0, np.flatnonzero(total > _FAINT * n)
+    # With these terms it is the sum of phi log(beta / phi), for one logarithm a token.
+    bound += (total * (responses / n**2 / 2 * (eta * eta).sum(axis=0) - np.log(weight))).sum()
+    live = np.flatnonzero(total > _FAINT * n)
     for i in range(len(tokens)):
         word = u64(tokens[i])
         for k in range(size):
             expected[word, k] += mass[i] * phi[i, k]
-        for k in range(size):
-            if phi[i, k] > 1e-6:
-                bound += mass[i] * phi[i, k] * np.log(beta[word, k] / phi[i, k])
     weight[:] = 1
     at = np.arange(len(tokens)).astype(np.int32)
     _add_spread(phi, at, f32(responses / n**2) * mass, weight, live, spread)
     return bound
+
+
+@inline
+def _variance(eta: Array, total: Array) -> float:
+    """Of the coefficients over a text's tokens, summed over the responses' dimensions."""
+    n, variance = total.sum(), 0.0
+    for j in range(len(eta)):
+        mean = square = 0.0
+        for k in range(len(total)):
+            mean += total[k] * eta[j, k] / n
+            square += total[k] * eta[j, k] ** 2 / n
+        variance += max(square - mean**2, 0.0)
+    return variance
 
 
 @kernel
@@ -227,11 +247,12 @@ def update_texts(
     for d in range(start, stop):
         own = slice(ends[d], ends[d + 1])
         text, out = (words[own], values[own], y[d], responses[d]), (totals[d], expected, spread)
-        n, pull = text[1].sum(), 2 * responses[d] * strongest
+        n = text[1].sum()
         if not n:
             continue
+        pull = responses[d] * _variance(eta, totals[d])
         # Moving all the tokens at once could also overshoot, unless they outnumber the pull.
-        if pull > _NEGLIGIBLE * n**2 or pull > 4 * n:
+        if np.sqrt(pull * responses[d] * strongest) > _NEGLIGIBLE * n**2 or pull > n:
             bound += _by_token(text, (beta, alpha, eta), rounds, tolerance, out)
         else:
             bound += _by_term(text, (beta, alpha, eta), rounds, tolerance, out)

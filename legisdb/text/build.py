@@ -38,6 +38,8 @@ def build(job: Job, name: str, options: Mapping[str, Any]) -> pa.Table:
         job.insert("vocabularies", summary)
         job.insert("vocabulary", terms, vocab=name)
         for start, stop in blocks(counts.indptr, _ROWS_AT_ONCE):
-            rows = vocabulary.as_rows(counts[start:stop], doc_ids[start:stop], terms["term"])
+            rows = vocabulary.as_rows(
+                counts[start:stop], doc_ids[start:stop], terms["term"].combine_chunks()
+            )
             job.insert("ngram_counts", rows, vocab=name)
     return summary

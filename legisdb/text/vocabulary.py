@@ -163,4 +163,7 @@ def as_rows(counts: sparse.csr_array, doc_ids: pa.Array, terms: pa.Array) -> pa.
     columns = np.append(counts.indices, np.zeros(len(empty), counts.indices.dtype))
     columns = pa.array(columns, mask=np.arange(len(rows)) >= counts.nnz)
     values = np.append(counts.data, np.zeros(len(empty), counts.dtype))
-    return pa.table({"doc_id": doc_ids.take(rows), "term": terms.take(columns), "count": values})
+    coded = partial(pa.DictionaryArray.from_arrays, safe=False)
+    return pa.table(
+        {"doc_id": coded(rows, doc_ids), "term": coded(columns, terms), "count": values}
+    )
