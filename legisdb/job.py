@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_ROW_GROUP = 122_880
+_BATCH, _ROW_GROUP = 1 << 15, 122_880
 _TEXTS_AT_ONCE = 2048
 
 
@@ -63,8 +63,10 @@ class Job:
     def rows(self, query: str, /, **parameters: Any) -> list[tuple[Any, ...]]:
         return self.cursor.execute(sql.query(query), parameters or None).fetchall()
 
-    def register(self, view: str, table: pa.Table) -> None:
-        """Let this job's queries read `table` under the name `view`."""
+    def register(self, view: str, table: pa.Table, batch: int = _BATCH) -> None:
+        """Let this job's queries read `table` as `view`. DuckDB gives each batch to one thread."""
+        if len(table) > batch:
+            table = table.from_batches(table.to_batches(batch))
         self.cursor.register(view, table)
 
     def give(self, name: str, label: str, table: pa.Table, columns: Mapping[str, str]) -> None:
@@ -99,9 +101,7 @@ class Job:
 
     def insert(self, table: str, rows: pa.Table, /, **owner: str) -> None:
         """Append `rows` by column name; `owner`, such as `model=name`, goes in each of them."""
-        # DuckDB gives each batch to one thread, and a whole row group compresses as it is written.
-        batches = rows.to_batches(_ROW_GROUP)
-        self.register("legisdb_rows", rows.from_batches(batches, rows.schema))
+        self.register("legisdb_rows", rows, _ROW_GROUP)  # a whole one compresses as it is written
         constants = "".join(f"${column} AS {column}, " for column in owner)
         statement = sql.query("store:insert", table=sql.identifier(table), owner=constants)
         self.cursor.execute(statement, owner or None)

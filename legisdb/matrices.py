@@ -105,17 +105,17 @@ def transposed(matrix: sparse.csr_array) -> sparse.csr_array:
 def gram(matrix: sparse.csr_array, others: sparse.csr_array | None = None) -> Array:
     """`matrix @ others.T`, or with itself. Fuller columns go through BLAS, where they cost less."""
     by_column = transposed(matrix if others is None else others)
-    sizes = np.diff(by_column.indptr)
-    is_full = sizes > by_column.shape[1] / 25
-    full = np.flatnonzero(is_full)
-    dense, kept = by_column[full].toarray(), np.repeat(~is_full, sizes)
-    ends = narrow(np.append(0, np.cumsum(sizes * ~is_full)))
-    rare = sparse.csr_array((by_column.data[kept], by_column.indices[kept], ends), by_column.shape)
-    out = np.empty((matrix.shape[0], by_column.shape[1]), matrix.dtype)
+    full = np.flatnonzero(np.diff(by_column.indptr) > by_column.shape[1] / 10)
+    dense, places = by_column[full].toarray(), np.full(matrix.shape[1], -1, np.int32)
+    places[full], out = (
+        np.arange(len(full)),
+        np.zeros((matrix.shape[0], by_column.shape[1]), matrix.dtype),
+    )
 
     def fill(rows: slice) -> None:
-        own = matrix[rows]
-        np.add(own[:, full].toarray() @ dense, (own @ rare).toarray(), out=out[rows])
+        own = np.zeros((len(out[rows]), len(full)), matrix.dtype)
+        kernels.split_product(rows.start, arrays(matrix), arrays(by_column), places, own, out[rows])
+        out[rows] += own @ dense
 
     threads.each(fill, slices(len(out)))
     return out

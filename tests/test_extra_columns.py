@@ -55,3 +55,10 @@ def test_extra_columns_named_like_ours(simulated_path):
             )
             db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
         assert row_counts(db) == expected
+
+
+def test_a_column_named_rowid_does_not_hide_duckdbs_own(db):
+    texts = {"doc_id": ["a", "b"], "text": ["tax cut", "wage"], "rowid": ["z", None]}
+    db.import_tables({"documents": texts})
+    assert db.sql("SELECT own_rowid FROM documents").fetchall() == [("z",), (None,)]
+    assert db.build_vocabulary("v", preset="all").fetchall() == [("v", 2, 3, 3)]

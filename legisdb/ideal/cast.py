@@ -21,7 +21,12 @@ class Cast:
         cls, rollcall: Array, member: Array, position: Array, shape: tuple[int, int]
     ) -> Cast:
         """From a row for each vote. Most of a roll call's are adjacent, so only runs are sorted."""
-        firsts = np.flatnonzero(np.append(len(rollcall) > 0, rollcall[1:] != rollcall[:-1]))
+
+        def changes(some: slice) -> Array:
+            return some.start + 1 + np.flatnonzero(rollcall[1:][some] != rollcall[:-1][some])
+
+        found = threads.each(changes, matrices.slices(len(rollcall), 1 << 20))
+        firsts = np.concatenate([np.arange(min(len(rollcall), 1)), *found])
         spans = np.column_stack([firsts, np.append(firsts, len(rollcall))[1:]])
         ends = np.append(0, np.cumsum(np.bincount(rollcall[firsts], minlength=shape[0])))
         spans = spans[np.argsort(rollcall[firsts])]

@@ -138,7 +138,7 @@ def vote_terms(votes: Layout, own: Side, other: Side, skew: bool = False) -> Ter
     )
     arguments = votes, own.mean, own.covariance, features, skew, terms[:]
     with threads.at_most(1 + len(votes[3]) // _CELLS_A_THREAD):
-        threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=1 + min(len(votes[3]) >> 21, 7))
+        threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=1 + min(len(votes[3]) >> 22, 3))
     return terms
 
 

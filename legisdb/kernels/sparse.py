@@ -73,3 +73,22 @@ def scatter(start: int, stop: int, matrix: Rows, places: Array, rows: Array, val
             place = u64(places[column])
             rows[place], values[place] = row, data[at]
             places[column] += 1
+
+
+@kernel
+def split_product(
+    start: int, left: Rows, right: Rows, places: Array, dense: Array, out: Array
+) -> None:
+    """Add the rows of `left @ right` from `start` on to `out`, but for some of `left`'s columns.
+
+    A column with a place that is not negative is only copied, to that column of `dense`.
+    """
+    (ends, columns, values), (right_ends, right_columns, right_values) = left, right
+    for row in range(len(out)):
+        for at in range(u64(ends[start + row]), u64(ends[start + row + 1])):
+            column, value = u32(columns[at]), values[at]
+            if places[column] >= 0:
+                dense[row, places[column]] = value
+                continue
+            for k in range(u64(right_ends[column]), u64(right_ends[column + 1])):
+                out[row, u32(right_columns[k])] += value * right_values[k]
