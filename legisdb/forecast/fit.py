@@ -108,6 +108,7 @@ def fit(lessons: Lessons) -> Fit:
         result.facts |= {
             "n_rollcalls": len(facts),
             "n_votes": votes.nnz,
+            "n_documents": len(facts["doc_id"].unique()),
             "n_legislators": len(record.members),
             "note": f"The {old:,} oldest roll calls were left out; per := 'session' uses them all.",
         }

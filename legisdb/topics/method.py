@@ -67,7 +67,8 @@ def _fit(
     options: Mapping[str, Any],
     anchors: pa.Table | None,
 ) -> Fit:
-    terms, idf = texts.terms, replace(texts, row=np.arange(len(texts.uses))).idf
+    once_each = replace(texts, row=np.arange(len(texts.uses)))  # topics see a text only once
+    terms, idf = texts.terms, once_each.idf
     data = Data(record, replace(texts, counts=tokens(texts.counts, idf, options["weighting"])))
     scale, words, penalty = fit_joint(data, options, anchors)
     eta = _refit(data, words, *scale.reported(), bills, options["penalty"] or penalty, options)
