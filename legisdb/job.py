@@ -72,6 +72,8 @@ class Job:
     def give(self, name: str, label: str, table: pa.Table, columns: Mapping[str, str]) -> None:
         """Take the relation passed as option `name`; queries read it as `given_<name>`."""
         table = table.rename_columns([column.strip().lower() for column in table.column_names])
+        if twice := [column for column in columns if table.column_names.count(column) > 1]:
+            raise InputError(f"{label}, given as {name}, has two columns {twice[0]}. Rename one.")
         if missing := [column for column in columns if column not in table.column_names]:
             raise InputError(
                 f"{label}, given as {name}, has no column {' or '.join(missing)}. It needs "

@@ -4,7 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 import legisdb
+from legisdb import InputError
 
 PLAIN = ["legislators", "service", "bills", "sponsors", "documents", "rollcalls", "votes"]
 STEPS = """
@@ -62,3 +65,6 @@ def test_a_column_named_rowid_does_not_hide_duckdbs_own(db):
     db.import_tables({"documents": texts})
     assert db.sql("SELECT own_rowid FROM documents").fetchall() == [("z",), (None,)]
     assert db.build_vocabulary("v", preset="all").fetchall() == [("v", 2, 3, 3)]
+    db.execute("ALTER TABLE documents RENAME own_rowid TO rowid")
+    with pytest.raises(InputError, match="has a column rowid"):
+        db.build_vocabulary("w", preset="all")

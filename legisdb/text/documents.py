@@ -74,6 +74,8 @@ def stored(job: Job, doc_ids: pa.Array) -> tuple[pa.ChunkedArray, Array]:
     A scan of the table would decompress every text, on one thread. This reads only the stretches
     of rows that are wanted, side by side.
     """
+    if "rowid" in map(str.lower, job.cursor.table("documents").columns):
+        raise InputError("The table documents has a column rowid, which hides DuckDB's. Rename it.")
     job.register("legisdb_wanted", pa.table({"doc_id": doc_ids}))
     rows = job.table("documents:rows")["row"].to_numpy()
     stretches = np.split(rows, np.flatnonzero(np.diff(rows // _STRETCH)) + 1) if len(rows) else []
@@ -89,8 +91,5 @@ def stored(job: Job, doc_ids: pa.Array) -> tuple[pa.ChunkedArray, Array]:
     none = pa.schema(dict.fromkeys(["doc_id", "text"], pa.string())).empty_table()
     found = pa.concat_tables(threads.each(read, stretches) or [none])
     if len(found) != len(rows) or (places(found["doc_id"], doc_ids) < 0).any():
-        raise StoreError(
-            "The table documents changed while it was being read, or has a column of its own "
-            "named rowid. Rename any such column, and try again."
-        )
+        raise StoreError("The table documents changed while it was being read. Try again.")
     return found["text"], places(doc_ids, found["doc_id"])
