@@ -3,7 +3,7 @@
     python examples/forecast_study.py DATA FOLDER [RUN...]
 
 DATA holds congress_106_111 and north_dakota_2025. Results are kept in FOLDER, and a run that is
-already there is only reported. Without RUN, all are made: about 15 minutes on two cores.
+already there is only reported. Without RUN, all are made: about ten minutes.
 """
 
 import argparse

@@ -222,8 +222,12 @@ def _append_texts(session: Session, schema: pa.Schema, rows: list[Row]) -> None:
     place = dict(session.run("merge:sessions")) if rows else {}
     rows.sort(key=lambda row: place.get(row.get("bill_id"), 0))
     for start in range(0, len(rows), _TEXTS_AT_ONCE):
-        some = map(_with_plain_text, rows[start : start + _TEXTS_AT_ONCE])
-        session.append("documents", pa.Table.from_pylist(list(some), schema))
+        some = rows[start : start + _TEXTS_AT_ONCE]
+        session.append("documents", pa.Table.from_pylist(list(map(_with_plain_text, some)), schema))
+        for row in () if session.settings.skip_bad else some:  # that may load them a second time
+            if isinstance(text := row.get("text"), HeldText):
+                text.release()
+        pa.default_memory_pool().release_unused()
 
 
 def _same(old: list[Row], new: list[Row]) -> bool:

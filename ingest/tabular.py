@@ -6,6 +6,7 @@ A column is parsed once for each distinct value, so millions of votes cost a few
 import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,7 +54,8 @@ class Coded(NamedTuple):
         return Coded([function(value) for value in self.values], self.codes)
 
 
-class HeldText(NamedTuple):
+@dataclass(slots=True)
+class HeldText:
     """A text that is still in its column."""
 
     column: pa.Array
@@ -61,6 +63,10 @@ class HeldText(NamedTuple):
 
     def read(self) -> str | None:
         return self.column[self.row].as_py()
+
+    def release(self) -> None:
+        """Let go of the column, which is freed when all its texts have."""
+        del self.column
 
 
 def encode(column: pa.ChunkedArray) -> Coded:

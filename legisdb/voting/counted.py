@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,10 @@ class Counted:
     def idf(self) -> Array:
         """Each term's inverse frequency among the cases."""
         return 1 + np.log((1 + len(self.row)) / (1 + matrices.column_uses(self.counts, self.uses)))
+
+    def weighted(self, weighting: str) -> Counted:
+        """With the values of `weigh` in place of the counts, so that both are not held."""
+        return replace(self, counts=weigh(self.counts, self.idf, weighting))
 
     def sums(self, values: Array) -> Array:
         """For each row, the sum of its cases' rows of `values`."""

@@ -98,14 +98,13 @@ def _tallies(record: Record) -> tuple[pa.Array, Array, Array]:
 
 
 def prepare(job: Job, training: Training) -> Callable[[], Fit]:
-    texts = training.cases.learn(job, rules_for(training.options, PRESET))
-    bills = texts.shared(training.cases.bills)
-    return partial(_fit, training.record, texts, bills, dict(training.options))
+    cases, options = training.cases, dict(training.options)
+    texts = cases.learn(job, rules_for(options, PRESET)).weighted(options["weighting"])
+    return partial(_fit, training.record, texts, texts.shared(cases.bills), options)
 
 
 def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any]) -> Fit:
-    features = weigh(texts.counts, texts.idf, options["weighting"])
-    rows = sample(bills, _DENSE_UP_TO, options["seed"])
+    features, rows = texts.counts, sample(bills, _DENSE_UP_TO, options["seed"])
     products = matrices.gram(features[rows]).astype(np.float64)
     lengths = products.diagonal()[products.diagonal() > 0]
     typical = float(np.median(lengths)) if len(lengths) else 1.0
@@ -121,7 +120,7 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any
     def kernel(dual: Array) -> Array:
         return products @ dual if len(rows) == len(bills) else matrices.gram_times(by_term, dual)
 
-    found = logistic(kernel, yeas, cast, penalties[losses.argmin()], Weights.zeros(yeas), 1e-5)
+    found = logistic(kernel, yeas, cast, penalties[losses.argmin()], Weights.zeros(yeas), 1e-4)
     weights = np.vstack([found.intercept, matrices.times(by_term, found.dual)]).T
     party, term = np.divmod(np.arange(weights.size), len(texts.terms) + 1)
     term = pa.array(term - 1, mask=term == 0)

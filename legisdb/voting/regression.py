@@ -62,13 +62,9 @@ Regression = Callable[[Problem, float | None, int], Path]
 
 
 def prepare_with(regression: Regression, job: Job, training: Training) -> Callable[[], Fit]:
-    texts, bills = (
-        training.cases.learn(job, rules_for(training.options, PRESET)),
-        training.cases.bills,
-    )
-    return partial(
-        _fit, regression, training.record, texts, bills, dict(training.options), training.anchors
-    )
+    cases, options = training.cases, dict(training.options)
+    texts = cases.learn(job, rules_for(options, PRESET)).weighted(options["weighting"])
+    return partial(_fit, regression, training.record, texts, cases.bills, options, training.anchors)
 
 
 def _fit(
@@ -82,13 +78,9 @@ def _fit(
     ballots = Ballots(record.votes)
     scale = fit_positions(record, ballots, options, anchors)
     members, rollcalls = scale.reported()
-    features, centre = (
-        weigh(texts.counts, texts.idf, options["weighting"]),
-        rollcalls.mean.mean(axis=0),
-    )
-    problem = Problem(
-        features, texts.means(rollcalls.mean - centre), texts.uses, texts.shared(bills)
-    )
+    centre = rollcalls.mean.mean(axis=0)
+    targets = texts.means(rollcalls.mean - centre)
+    problem = Problem(texts.counts, targets, texts.uses, texts.shared(bills))
     path = regression(problem, options["penalty"], options["seed"])
     judged = np.flatnonzero(np.isin(texts.row, path.rows))
     votes = ballots if len(judged) == len(bills) else Ballots(record.votes[judged])
