@@ -8,11 +8,13 @@ a whole process, reading a folder of files.
 """
 
 import argparse
+import statistics
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from timing import CONGRESS, LEGISDB, median_seconds
+from timing import CONGRESS, LEGISDB, seconds
 
 import legisdb
 
@@ -40,6 +42,15 @@ cat(system.time(dfm(tokens(texts, remove_punct = TRUE)))[["elapsed"]])
 """
 
 
+def afresh(db: legisdb.Database, work: Callable[[], object]) -> float:
+    """The middle of three runs after a first. A text changes each time, so no tokens are reused."""
+    took = []
+    for _ in range(4):
+        db.execute("UPDATE documents SET text = text || ' ' WHERE doc_id = 'd1'; CHECKPOINT")
+        took.append(seconds(work))
+    return statistics.median(took[1:])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=5_000_000)
@@ -60,13 +71,13 @@ def main() -> None:
             "Python": lambda: db.fit_scaling("w", refs="refs", replace=True),
             "shell": lambda: subprocess.run([*shell, "-o", f"{scratch}/out.csv"], check=True),
         }
-        ours = {way: median_seconds(work) for way, work in ways.items()}
+        ours = {way: afresh(db, work) for way, work in ways.items()}
         ((texts, words),) = db.sql("SELECT count(se), sum(n_tokens) FROM scaling_scores").fetchall()
         peer = float(subprocess.check_output([arguments.rscript, "-e", QUANTEDA, folder]))
     print(f"{texts} texts scored, {words:,} words, {arguments.references} references")
     print(f"quanteda, tokens() and dfm() only: {peer:.2f} s")
-    for way, seconds in ours.items():
-        print(f"legisdb, {way}: {seconds:.2f} s, {seconds / peer:.3f} of quanteda's time")
+    for way, took in ours.items():
+        print(f"legisdb, {way}: {took:.2f} s, {took / peer:.3f} of quanteda's time")
 
 
 if __name__ == "__main__":

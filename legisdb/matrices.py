@@ -25,7 +25,7 @@ def narrow(ends: Array) -> Array:
     return ends.astype(np.int32, copy=False) if ends[-1] < 1 << 31 else ends
 
 
-def stripes(ends: Array, most: float = _MOST_STRIPES) -> list[tuple[int, int]]:
+def _stripes(ends: Array, most: float = _MOST_STRIPES) -> list[tuple[int, int]]:
     """Ranges of rows with about equal numbers of cells. Their number is a power of two."""
     n = 1 << int(np.log2(max(min(ends[-1] / _CELLS_A_STRIPE, most, _MOST_STRIPES), 1)))
     cuts = np.searchsorted(ends, (np.arange(n) * (ends[-1] / n)).astype(ends.dtype))
@@ -42,7 +42,7 @@ def _summed(kernel: Callable[..., None], matrix: sparse.csr_array, operand: Arra
         return out
 
     worthwhile = max(matrix.nnz / (16 * matrix.shape[1] + 1), 2)
-    total, *others = threads.each(part, stripes(matrix.indptr, worthwhile))
+    total, *others = threads.each(part, _stripes(matrix.indptr, worthwhile))
     for other in others:
         total += other
     return total
@@ -61,7 +61,7 @@ def _by_pairs(multiply: Callable[[Array], Array], dense: Array) -> Array:
 
 def times(matrix: sparse.csr_array, dense: Array) -> Array:
     """`matrix @ dense`, for a few columns."""
-    cells, parts = arrays(matrix), stripes(matrix.indptr)
+    cells, parts = arrays(matrix), _stripes(matrix.indptr)
 
     def multiply(pair: Array) -> Array:
         out = np.empty((matrix.shape[0], 2))
@@ -88,7 +88,7 @@ def column_uses(matrix: sparse.csr_array, weights: Array) -> Array:
 
 def transposed(matrix: sparse.csr_array) -> sparse.csr_array:
     """The transpose, by rows, each of them sorted."""
-    cells, parts = arrays(matrix), stripes(matrix.indptr, threads.count())
+    cells, parts = arrays(matrix), _stripes(matrix.indptr, threads.count())
     places, ones = np.zeros((len(parts), matrix.shape[1]), np.int64), np.ones(len(cells[0]), "i8")
     threads.each(
         lambda k: kernels.add_column_uses(*parts[k], cells, ones, places[k]), range(len(parts))
@@ -107,10 +107,8 @@ def gram(matrix: sparse.csr_array, others: sparse.csr_array | None = None) -> Ar
     by_column = transposed(matrix if others is None else others)
     full = np.flatnonzero(np.diff(by_column.indptr) > by_column.shape[1] / 10)
     dense, places = by_column[full].toarray(), np.full(matrix.shape[1], -1, np.int32)
-    places[full], out = (
-        np.arange(len(full)),
-        np.zeros((matrix.shape[0], by_column.shape[1]), matrix.dtype),
-    )
+    places[full] = np.arange(len(full))
+    out = np.zeros((matrix.shape[0], by_column.shape[1]), matrix.dtype)
 
     def fill(rows: slice) -> None:
         own = np.zeros((len(out[rows]), len(full)), matrix.dtype)

@@ -91,11 +91,8 @@ class Solver:
             centred = state[1] - np.average(state[1], weights=self._uses)
             return self._uses @ centred**2 / 2 + penalty * abs(state[0]).sum()
 
-        states = (
-            recent[-1],
-            recent[-1]
-            + anderson.leap(list(recent[1:]), list(np.diff(recent[:, :n_terms], axis=0))),
-        )
+        steps = np.diff(recent[:, :n_terms], axis=0)
+        states = recent[-1], recent[-1] + anderson.leap(list(recent[1:]), list(steps))
         return min((np.split(state, [n_terms]) for state in states), key=cost)
 
     def weights(self) -> Array:
@@ -110,22 +107,17 @@ def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
     by_term, targets, uses = matrices.transposed(problem.features), problem.targets, problem.uses
     folds = inner_folds(problem.bills, _FOLDS, seed)
     outs = [folds == fold for fold in np.unique(folds)] if folds.any() else []
-    whole, *solvers = (
-        Solver(by_term, targets, kept) for kept in [uses, *(uses * ~o for o in outs)]
-    )
+    whole = Solver(by_term, targets, uses)
+    solvers = [Solver(by_term, targets, uses * ~out) for out in outs]
     penalties = whole.first_penalty * _RATIO ** np.arange(_LONGEST_PATH)
     if penalty:
         penalties = np.append(penalties[penalties > penalty][::2], penalty)
     # Noise in a slope grows with the root of the number of rows, and so should the penalty.
-    shares = {
-        s: np.sqrt(1 - uses[out].sum() / uses.sum()) for s, out in zip(solvers, outs, strict=True)
-    }
+    shares = np.sqrt([1, *(1 - uses[out].sum() / uses.sum() for out in outs)])
     held_out, states, errors = [], [], []
     for now in penalties:
-        threads.each(
-            lambda pair: pair[0].solve(*pair[1:]),
-            [(s, now * shares.get(s, 1), _ROUGH) for s in (whole, *solvers)],
-        )
+        scaled = zip([whole, *solvers], now * shares, strict=True)
+        threads.each(lambda pair: pair[0].solve(pair[1], _ROUGH), scaled)
         guess = np.zeros_like(targets)
         for out, solver in zip(outs, solvers, strict=True):
             guess[out] = (targets - solver.residuals.T)[out] + solver.intercepts
