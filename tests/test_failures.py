@@ -82,7 +82,9 @@ def start(original, name, folder, change, before=""):
 def test_a_kill_at_any_moment_leaves_all_or_nothing(original, folder, change):
     path, child = start(original, "whole", folder, CHANGES[change])
     began = time.perf_counter()
-    assert child.communicate()[1] == ""
+    # The child may be the first to need a kernel.
+    assert all("compiling kernels" in line for line in child.communicate()[1].splitlines())
+    assert child.returncode == 0
     duration, nothing, everything = time.perf_counter() - began, sizes(original), sizes(path)
     assert nothing != everything
     for moment in range(10):
