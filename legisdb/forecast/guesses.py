@@ -18,7 +18,7 @@ def regressions(
     past, centre = known.take(basis), wanted.mean(axis=0)
     cosines = {name: matrices.gram(own, past.words[name]) for name, own in known.words.items()}
     names = [name for name, _ in _of(known, past, cosines, slice(1))][::-1]  # the slowest first
-    kernels = {name: cosines.get(name, np.empty_like(cosines["text"])) for name in names}
+    kernels = {n: cosines[n] if n in cosines else np.empty_like(cosines["text"]) for n in names}
 
     def fill(rows: slice) -> Array:
         likeness = similarity.wording_likeness({name: own[rows] for name, own in cosines.items()})

@@ -108,7 +108,8 @@ class _Coupling:
             own, out = vectors[:, some], total[:, some]
             for stripe, small in enumerate(cohorts):
                 for columns, gram in small or ():
-                    out[_as_slice(columns)] += gram @ own[_as_slice(columns)]
+                    run = _as_slice(columns)
+                    out[run] += gram @ own[run]
                 for columns, block in self.stripe(stripe) if small is None else ():
                     out[columns] += block.T @ (block @ own[columns])
 

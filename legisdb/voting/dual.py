@@ -3,14 +3,27 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 
-from legisdb import threads
+from legisdb import matrices, threads
 from legisdb.kernels import Array
+from legisdb.voting.inner import sample
 
 # Multiplies columns of one number for each text by the texts' inner products.
 Kernel = Callable[[Array], Array]
 
 _MOST_STEPS = 1000
+
+
+def sampled_products(
+    features: sparse.csr_array, bills: Array, size: int, seed: int
+) -> tuple[Array, Array, float]:
+    """The rows of about `size` texts, their inner products, and their typical squared length."""
+    rows = sample(bills, size, seed)
+    chosen = features[rows] if len(rows) < len(bills) else features
+    products = matrices.gram(chosen).astype(np.float64)
+    lengths = products.diagonal()[products.diagonal() > 0]
+    return rows, products, float(np.median(lengths)) if len(lengths) else 1.0
 
 
 def solve(

@@ -24,8 +24,8 @@ from legisdb.kernels import Array
 from legisdb.text.vocabulary import rules_for
 from legisdb.voting.cases import Cases, Roster
 from legisdb.voting.counted import PRESET, Counted, weigh, wordless
-from legisdb.voting.dual import Kernel, solve
-from legisdb.voting.inner import inner_folds, sample
+from legisdb.voting.dual import Kernel, sampled_products, solve
+from legisdb.voting.inner import inner_folds
 from legisdb.voting.methods import Prediction, Stored, Training
 from legisdb.voting.regression import path_table
 
@@ -104,10 +104,8 @@ def prepare(job: Job, training: Training) -> Callable[[], Fit]:
 
 
 def _fit(record: Record, texts: Counted, bills: Array, options: Mapping[str, Any]) -> Fit:
-    features, rows = texts.counts, sample(bills, _DENSE_UP_TO, options["seed"])
-    products = matrices.gram(features[rows]).astype(np.float64)
-    lengths = products.diagonal()[products.diagonal() > 0]
-    typical = float(np.median(lengths)) if len(lengths) else 1.0
+    features = texts.counts
+    rows, products, typical = sampled_products(features, bills, _DENSE_UP_TO, options["seed"])
     parties, yeas, cast = _tallies(record)
     # A typical roll call weighs 1 in each party, so that one penalty suits them all.
     size = cast.sum(axis=0) / np.count_nonzero(cast, axis=0)

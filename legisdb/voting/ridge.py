@@ -7,7 +7,7 @@ import numpy as np
 from legisdb import matrices, threads
 from legisdb.kernels import Array
 from legisdb.voting import dual
-from legisdb.voting.inner import rows_by_bill, sample
+from legisdb.voting.inner import rows_by_bill
 from legisdb.voting.regression import Path, Problem, TextRegression, prepare_with
 
 _PENALTIES = 2.0 ** np.arange(-6, 6)  # times the typical squared length of a row
@@ -37,11 +37,9 @@ def _blocks(own: Array, shrink: Array) -> Array:
 
 
 def _path(problem: Problem, penalty: float | None, seed: int) -> Path:
-    features, rows = problem.features, sample(problem.bills, _EXACT_UP_TO, seed)
+    features = problem.features
+    rows, kernel, typical = dual.sampled_products(features, problem.bills, _EXACT_UP_TO, seed)
     sampled = len(rows) < len(problem.bills)
-    kernel = matrices.gram(features[rows] if sampled else features).astype(np.float64)
-    lengths = kernel.diagonal()[kernel.diagonal() > 0]
-    typical = np.median(lengths) if len(lengths) else 1.0
     penalties = np.array([penalty]) if penalty else _PENALTIES * typical
     known = problem.targets[rows], problem.uses[rows], problem.bills[rows]
     held_out, duals = leave_bills_out(kernel, *known, penalties)
