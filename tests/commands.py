@@ -1,40 +1,48 @@
-"""What the tests of the command line, the plots and the docs share."""
+"""Runs the command line, and says what a test needs of the machine."""
 
+import io
 import os
 import shutil
 import sys
-import tempfile
-from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
+from databases import made_once
 
 from legisdb.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
 LEGISDB = str(Path(sys.executable).with_name("legisdb"))
-_KEPT = tempfile.TemporaryDirectory()
+
+
+def invoke(*arguments, stdin=None):
+    return CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
 
 
 def run(*arguments, stdin=None):
     """What a command prints. It must succeed."""
-    result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+    result = invoke(*arguments, stdin=stdin)
     assert result.exit_code == 0, result.output
     return result.stdout
 
 
+def run_table(*arguments):
+    """The table that a command prints, as a data frame."""
+    return pd.read_csv(io.StringIO(run(*arguments, "--format", "csv")))
+
+
 def refusal(*arguments, stdin=None):
     """The message with which a command fails."""
-    result = CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
+    result = invoke(*arguments, stdin=stdin)
     assert result.exit_code != 0, result.output
     return result.stderr
 
 
-@cache
 def demo_folder():
-    run("demo", Path(_KEPT.name, "demo.duckdb"))
-    return Path(_KEPT.name)
+    """Where `legisdb demo` has left demo.duckdb and demo.html. Only read from it."""
+    return made_once("demo", lambda folder: run("demo", folder / "demo.duckdb"))
 
 
 def copy_demo(folder):

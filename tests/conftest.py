@@ -6,6 +6,8 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from commands import ROOT, needed
+from databases import RUN_FOLDER, blank, built_once
 from hypothesis import settings
 
 import legisdb
@@ -14,16 +16,21 @@ from legisdb.simulate import simulate
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+SHARED = ROOT.parent / "shared" / "data"
+
+
+def pytest_configure(config):
+    if RUN_FOLDER not in os.environ:  # workers inherit it
+        folder = tempfile.TemporaryDirectory(prefix="legisdb-tests-")
+        os.environ[RUN_FOLDER] = folder.name
+        config.add_cleanup(folder.cleanup)
+        config.add_cleanup(lambda: os.environ.pop(RUN_FOLDER))
 
 
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real data. Without it a test is skipped, except in CI."""
-    if not SHARED.is_dir():
-        if os.environ.get("CI"):
-            pytest.fail("CI needs the real data in ../shared")
-        pytest.skip("needs the real data in ../shared")
+    needed(SHARED.is_dir(), "the real data in ../shared")
     return SHARED
 
 
@@ -35,35 +42,31 @@ def pretend_memory(monkeypatch):
     )
 
 
-@pytest.fixture(scope="session")
-def _blank_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("blank") / "blank.duckdb"
-    legisdb.connect(path).close()
-    return path
-
-
 @pytest.fixture
-def db(_blank_file):
-    """An empty database. Copying one takes a tenth of the time of making one."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        legisdb.connect(shutil.copy(_blank_file, folder)) as database,
-    ):
+def db():
+    """An empty database."""
+    with blank() as database:
+        yield database
+
+
+@pytest.fixture(scope="module")
+def reused():
+    """One database for a whole file, as the many examples of a property need."""
+    with blank() as database:
         yield database
 
 
 @pytest.fixture(scope="session")
-def _simulated_file(tmp_path_factory):
-    path = tmp_path_factory.mktemp("simulated") / "simulated.duckdb"
-    with legisdb.connect(path) as database:
-        database.import_tables(simulate(chambers={"house": 40, "senate": 20}, bills=90, words=80))
-    return path
+def simulated_original():
+    """The file that `simulated_path` is a copy of, for wider fixtures to copy too."""
+    sizes = {"chambers": {"house": 40, "senate": 20}, "bills": 90, "words": 80}
+    return built_once("simulated", lambda db: db.import_tables(simulate(**sizes)))
 
 
 @pytest.fixture
-def simulated_path(_simulated_file, tmp_path):
+def simulated_path(simulated_original, tmp_path):
     """A closed file with a simulated legislature: two sessions, two chambers, 90 bills each."""
-    return Path(shutil.copy(_simulated_file, tmp_path))
+    return Path(shutil.copy(simulated_original, tmp_path))
 
 
 @pytest.fixture
@@ -72,13 +75,31 @@ def simulated(simulated_path):
         yield database
 
 
-@pytest.fixture(scope="session")
-def congress_path(shared, tmp_path_factory):
-    """A closed file with congress_106_111. Tests share it, so each names its own models."""
-    path = tmp_path_factory.mktemp("congress") / "congress.duckdb"
-    with legisdb.connect(path) as database:
-        database.import_files(shared / "congress_106_111" / "tables")
-    return path
+def imported_copy(name, source):
+    """Yields the test's own copy of a file into which `source` was imported."""
+    original = built_once(name, lambda db: db.import_files(source))
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(shutil.copy(original, folder))
+
+
+@pytest.fixture
+def congress_path(shared):
+    """A closed file with the 106th to 111th Congresses."""
+    yield from imported_copy("congress", shared / "congress_106_111" / "tables")
+
+
+@pytest.fixture
+def congress(congress_path):
+    with legisdb.connect(congress_path) as database:
+        yield database
+
+
+@pytest.fixture
+def michigan(shared):
+    """Three sessions of Michigan, from LegiScan."""
+    for path in imported_copy("michigan", shared / "states" / "michigan_legiscan.zip"):
+        with legisdb.connect(path) as database:
+            yield database
 
 
 @pytest.fixture(params=[90, 1600], ids=["few texts", "a sample chooses the penalty"])

@@ -1,32 +1,55 @@
 """Made-up files in each publisher's format, about the same imaginary people."""
 
+import gzip
+import io
 import json
+import tarfile
 import zipfile
 
+from databases import rows
+
 RECORD = [
-    "legislators",
-    "legislator_ids",
-    "service",
-    "bills",
-    "sponsors",
-    "documents",
-    "rollcalls",
-    "votes",
+    *("legislators", "legislator_ids", "service", "bills", "sponsors", "documents"),
+    *("rollcalls", "votes", "other_positions", "rollcall_ids"),
+    *("legisdb_internal.stated_totals", "tally_differences"),
 ]
-RECORD += ["other_positions", "rollcall_ids", "legisdb_internal.stated_totals", "tally_differences"]
 VOTES = "rollcall_id,legislator_id,position\nr1,ann,yea\nr1,bob,nay\nr2,ann,nay\nr2,bob,absent\n"
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def zipped(files):
+    with io.BytesIO() as buffer:
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name, content in files.items():
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+
+
+def tarred(files):
+    with io.BytesIO() as buffer:
+        with tarfile.open(fileobj=buffer, mode="w") as archive:
+            for name, content in files.items():
+                member = tarfile.TarInfo(name)
+                member.size = len(as_bytes(content))
+                archive.addfile(member, io.BytesIO(as_bytes(content)))
+        return gzip.compress(buffer.getvalue(), mtime=0)
 
 
 def write(folder, files):
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.write_bytes(as_bytes(content))
     return [folder / name for name in files]
 
 
-def rows(db, query):
-    return db.sql(query).fetchall()
+def load(db, folder, files, **options):
+    """Import `files` from `folder`, with their paths made fit for any system. Gives the report."""
+    write(folder, {path.replace(":", "_"): text for path, text in files.items()})
+    return db.import_files(folder, **options).fetchall()
 
 
 def snapshot(db, tables=RECORD):

@@ -1,19 +1,17 @@
 """A server on loopback that answers as the publishers' sites are known to. See docs/fetching.md."""
 
 import base64
-import gzip
 import hashlib
-import io
 import json
 import os
-import tarfile
 import threading
 import time
-import zipfile
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
+
+from import_samples import as_bytes
 
 KEY = "5ec2e7-made-up-0123456789abcdef"
 ACCESS_KEY = "made-up-access-key"
@@ -31,28 +29,6 @@ class Reply(NamedTuple):
     status: int
     body: bytes | str = b""
     headers: tuple = ()
-
-
-def as_bytes(content):
-    return content if isinstance(content, bytes) else content.encode()
-
-
-def zipped(files):
-    with io.BytesIO() as buffer:
-        with zipfile.ZipFile(buffer, "w") as archive:
-            for name, content in files.items():
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-        return buffer.getvalue()
-
-
-def tarred(files):
-    with io.BytesIO() as buffer:
-        with tarfile.open(fileobj=buffer, mode="w") as archive:
-            for name, content in files.items():
-                member = tarfile.TarInfo(name)
-                member.size = len(as_bytes(content))
-                archive.addfile(member, io.BytesIO(as_bytes(content)))
-        return gzip.compress(buffer.getvalue(), mtime=0)
 
 
 def days_later(cache, days):

@@ -2,7 +2,7 @@
 
 import json
 
-from import_samples import rows, write
+from databases import column
 
 PLACE = "ocd-jurisdiction/country:us/state:wy/government"
 BILLS = "country:us/state:wy/sessions/2031/bills"
@@ -69,12 +69,6 @@ def scraped(votes, entry=None):
     return files | {f"{BILLS}/HB0007/metadata.json": json.dumps(entry or bill())}
 
 
-def load(db, folder, files, **options):
-    """Import `files` from `folder`, with their paths made fit for any system."""
-    write(folder, {path.replace(":", "_"): text for path, text in files.items()})
-    return db.import_files(folder, **options).fetchall()
-
-
 def rolls(db):
     """Each roll call's voters in order of date: the yeas, a slash, and the nays."""
     query = """
@@ -89,4 +83,4 @@ def rolls(db):
         )
         GROUP BY date, rollcall_id ORDER BY date, 1
     """
-    return [line for (line,) in rows(db, query)]
+    return column(db, query)

@@ -8,10 +8,11 @@ from itertools import pairwise
 
 import import_samples as samples
 import pytest
-from click.testing import CliRunner
+from commands import invoke
+from databases import blank, rows
 from hypothesis import given
 from hypothesis import strategies as st
-from import_samples import clerk, rows, senate, snapshot, write
+from import_samples import clerk, senate, snapshot, tarred, write, zipped
 from publisher_site import (
     Fetcher,
     Reply,
@@ -20,13 +21,9 @@ from publisher_site import (
     items,
     serving,
     statuses,
-    tarred,
-    zipped,
 )
 
-import legisdb
 from legisdb import LegisdbError
-from legisdb.cli import main
 from legisdb.ingest.fetch import expected
 from legisdb.ingest.files import read_documents, read_text
 from legisdb.ingest.model.faults import DamageError
@@ -120,7 +117,7 @@ def test_next_week_brings_what_changed_and_gives_the_record_of_a_first_fetch(db,
     site.files[STATUS] = status(INTRODUCED)
     fetch("congress", 113)
     assert links(db) == [("hr9-113-ih",)]
-    # The note is in the cache, as the first release left it.
+    # 0.1.0 kept the clerk's note in the cache, as if it were a roll.
     write(fetch.cache, {HOUSE.format(4)[1:]: NOTE, HOUSE.format(5)[1:]: NOTE})
     news = {
         HOUSE.format(4): clerk(4, [("A000001", "Yea")], "On Agreeing", "JOURNAL"),
@@ -135,7 +132,7 @@ def test_next_week_brings_what_changed_and_gives_the_record_of_a_first_fetch(db,
     assert sorted(site.served) == sorted(news)
     assert len(items(report, "loaded")) == 4
     assert links(db) == [("hr9-113-eh",)]
-    with legisdb.connect() as fresh:
+    with blank() as fresh:
         Fetcher(fresh, site, fetch.cache)("congress", 113)
         assert snapshot(db) == snapshot(fresh)
     assert len(rows(db, "FROM votes")) == 6
@@ -184,8 +181,7 @@ def test_what_came_before_the_senate_refused_is_imported_and_a_rerun_resumes(db,
 @pytest.mark.slow
 def test_the_command_says_what_came_and_ends_in_failure(site, fetch, tmp_path):
     site.senate_allows = 0
-    command = ["fetch", str(tmp_path / "a.duckdb"), "--congress", "113", *fetch.flags]
-    result = CliRunner().invoke(main, command)
+    result = invoke("fetch", tmp_path / "a.duckdb", "--congress", 113, *fetch.flags)
     assert result.exit_code == 1
     assert "added    2 votes" in result.stdout
     assert "credit   House Clerk and Senate" in result.stdout

@@ -11,9 +11,9 @@ import traceback
 import import_samples as samples
 import pytest
 import statehouse
-from click.testing import CliRunner
-from commands import slow_if
-from import_samples import rows, snapshot
+from commands import refusal, run, slow_if
+from databases import blank, count, rows
+from import_samples import snapshot, tarred, zipped
 from publisher_site import (
     ACCESS_KEY,
     KEY,
@@ -24,13 +24,10 @@ from publisher_site import (
     items,
     serving,
     statuses,
-    tarred,
-    zipped,
 )
 
 import legisdb
 from legisdb import LegisdbError
-from legisdb.cli import main
 from legisdb.ingest.fetch import legiscan
 from legisdb.ingest.fetch.keys import Key
 
@@ -144,10 +141,6 @@ def fetch(db, site, tmp_path):
     return Fetcher(db, site, tmp_path / "cache")
 
 
-def count(db, table):
-    return rows(db, f"SELECT count(*) FROM {table}")[0][0]
-
-
 @pytest.mark.parametrize("validator", ["ETag", slow_if(True, "Last-Modified"), slow_if(True, None)])
 def test_voteview_is_imported_again_only_when_it_changes(db, site, fetch, validator):
     site.validator = validator
@@ -211,8 +204,8 @@ def test_a_real_senate_gives_voteviews_own_order(site, fetch, shared, tmp_path):
         site.files[VOTEVIEW.format(kind, "S118")] = (folder / f"S118_{kind}.csv").read_bytes()
     path = str(tmp_path / "senate.duckdb")
     command = ["fetch", path, "--voteview", "118", "--chamber", "senate", *fetch.flags]
-    assert "added    691 rollcalls" in CliRunner().invoke(main, command).output
-    assert "same     1 set" in CliRunner().invoke(main, command).output
+    assert "added    691 rollcalls" in run(*command)
+    assert "same     1 set" in run(*command)
     with legisdb.connect(path) as db:
         db.fit_ideal_points("senate")
         ((agreement,),) = db.execute(
@@ -244,7 +237,7 @@ def test_legiscan_is_downloaded_only_when_its_hash_changes(db, site, fetch, tmp_
     assert count(db, "rollcalls") == 9
     assert "loaded" not in statuses(fetch("legiscan", "oh", cache=tmp_path / "empty"))
     assert len(site.requests) == 1
-    with legisdb.connect() as other:
+    with blank() as other:
         Fetcher(other, site, fetch.cache)("legiscan", "oh")
         assert (count(other, "rollcalls"), len(site.requests)) == (9, 1)
     publish_legiscan(site, range(2, 10))
@@ -396,5 +389,5 @@ def test_the_catalogs_examples_run_in_sql(db, site, fetch):
 )
 def test_options_that_do_not_go_together_are_refused(site, tmp_path, flags, message):
     command = ["fetch", str(tmp_path / "a.duckdb"), *flags, "--mirror", site.url]
-    assert message in CliRunner().invoke(main, command).output
+    assert message in refusal(*command)
     assert (site.requests, list(tmp_path.iterdir())) == ([], [])

@@ -6,9 +6,9 @@ from datetime import date
 
 import import_samples as samples
 import pytest
-from import_samples import clerk, ord_file, rows, senate, snapshot, tally, vote_json, write
+from databases import blank, rows
+from import_samples import clerk, ord_file, senate, snapshot, tally, vote_json, write
 
-import legisdb
 from legisdb import InputError
 
 
@@ -105,7 +105,7 @@ def test_every_order_of_import_gives_one_record(tmp_path):
     official = {"a.xml": senate(2, [("S001", "Yea"), ("S002", "Nay")])}
     others = {"a.ord": ord_file({1: "11", 2: "61"}), "people.json": json.dumps(samples.PEOPLE)}
     *_, members, numbers, votes = paths = write(tmp_path, official | others | samples.VOTEVIEW)
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_files(paths)
         expected = snapshot(db)
         assert rows(
@@ -113,7 +113,7 @@ def test_every_order_of_import_gives_one_record(tmp_path):
         ) == list(itertools.product(["s2-113.2013", "voteview:S113-2"], ["C000003", "D000004"]))
     groups = [[paths[0]], [paths[1], votes], [paths[2], members], [numbers]]
     for order in list(itertools.permutations(groups))[::4]:
-        with legisdb.connect() as db:
+        with blank() as db:
             for group in order:
                 db.import_files(group)
             assert snapshot(db) == expected, order

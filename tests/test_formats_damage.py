@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 import yaml
-from import_samples import rows, write
+from databases import rows
+from import_samples import write
 
 from legisdb import InputError
 
@@ -67,7 +68,7 @@ def mutate(data, chance):
 
 
 @pytest.mark.parametrize("name", [*SETS, "votes.parquet", "votes.xlsx", "a.pdf", "a.docx"])
-def test_mutations(db, tmp_path, name):
+def test_a_mutated_file_is_refused_by_name_or_leaves_a_sound_record(db, tmp_path, name):
     files = SETS.get(name) or binary(name)
     chance = random.Random(name)
     coding = "yea=1,nay=0" if name == "matrix" else None

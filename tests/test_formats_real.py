@@ -3,10 +3,12 @@
 import csv
 import difflib
 import re
+from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from import_samples import rows, snapshot, tally
+from databases import blank, rows
+from import_samples import snapshot, tally
 
 import legisdb
 from legisdb.ingest.files import read_text
@@ -56,11 +58,17 @@ def rollcall_of(db, line):
     return tied[0][0] if tied else scheme.get(line["format"].partition("_")[0], "") + number
 
 
+@pytest.fixture
+def stack():
+    with ExitStack() as opened:
+        yield opened
+
+
 @pytest.mark.parametrize("name", FORMATS)
-def test_every_expected_total(formats, name):
+def test_every_expected_total(formats, stack, name):
     @cache
     def imported(path):
-        db = legisdb.connect()
+        db = stack.enter_context(blank())
         coding = CODINGS.get(path.name, "yea=1,nay=-1,absent=0") if name == "wide_matrix" else None
         db.import_files(path, coding=coding)
         return db
@@ -109,7 +117,7 @@ def test_six_measures_are_the_same_from_each_source(formats):
     }
     seen, found = {}, []
     for step, (name, paths) in zip([1, -1, -1, 1], sources.items(), strict=True):
-        with legisdb.connect() as db:
+        with blank() as db:
             for group in [crosswalk, paths][::step]:
                 db.import_files(group)
             found.append(0)
@@ -139,7 +147,7 @@ def test_the_119th_congress_is_one_record_in_either_order(formats):
     paths += ["congress_legislators/legislators-current.csv", "congress_json/119", "senate_lis_xml"]
     records = []
     for step in (1, -1):
-        with legisdb.connect() as db:
+        with blank() as db:
             for path in paths[::step]:
                 db.import_files(formats / path)
             assert tally(db, "h6-119.2025") == [264, 159, 0, 11]
@@ -147,11 +155,10 @@ def test_the_119th_congress_is_one_record_in_either_order(formats):
     assert records[0] == records[1]
 
 
-def test_a_suspension_needs_two_thirds_though_voteview_does_not_say(formats):
-    with legisdb.connect() as db:
-        db.import_files(formats / "voteview_csv" / "H119_rollcalls.csv")
-        query = "SELECT DISTINCT requires FROM rollcalls WHERE question LIKE '%Suspend the Rules%'"
-        assert rows(db, query) == [("2/3",)]
+def test_a_suspension_needs_two_thirds_though_voteview_does_not_say(db, formats):
+    db.import_files(formats / "voteview_csv" / "H119_rollcalls.csv")
+    query = "SELECT DISTINCT requires FROM rollcalls WHERE question LIKE '%Suspend the Rules%'"
+    assert rows(db, query) == [("2/3",)]
 
 
 def test_a_party_switcher_is_one_person(db, formats):
@@ -168,7 +175,9 @@ def test_committee_votes_are_told_from_the_floors(db, formats):
 
 
 def test_a_bills_three_forms_give_the_same_body_and_no_sponsor(formats):
-    for page in (formats / "govinfo_bill_text").glob("*.htm"):
+    pages = list((formats / "govinfo_bill_text").glob("*.htm"))
+    assert sum(len(list(page.parent.glob(f"{page.stem}.*"))) > 1 for page in pages) > 1
+    for page in pages:
         forms = [read_text(path) for path in page.parent.glob(f"{page.stem}.*")]
         assert not any(re.search(r"Mr\. |Attest|public domain|Be it enacted", t) for t in forms)
         first, *others = (sorted(re.findall(r"\w+", text.lower())) for text in forms)
@@ -179,7 +188,7 @@ def test_a_bills_three_forms_give_the_same_body_and_no_sponsor(formats):
 def test_both_layouts_of_a_bills_status_agree(formats):
     records = []
     for layout in ("pre2023", "v3"):
-        with legisdb.connect() as db:
+        with blank() as db:
             db.import_files(formats / "govinfo_billstatus" / layout / "BILLSTATUS-117s35.xml")
             records.append(
                 snapshot(db, ["sponsors"])

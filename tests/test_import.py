@@ -8,12 +8,12 @@ from datetime import date
 import pandas as pd
 import pyarrow as pa
 import pytest
-from click.testing import CliRunner
-from import_samples import RECORD, VOTES, clerk, rows, snapshot, write
+from commands import refusal, run
+from databases import rows
+from import_samples import RECORD, VOTES, clerk, snapshot, write
 
 import legisdb
 from legisdb import InputError
-from legisdb.cli import main
 
 EVERYTHING = [*RECORD, "legisdb_internal.sources", "legisdb_internal.provenance", "discrepancies"]
 
@@ -170,13 +170,10 @@ def test_skip_bad_loads_the_good_files_and_lists_the_rest(db, tmp_path):
 
 def test_the_command_says_what_it_did_and_fails_without_a_traceback(tmp_path):
     matrix, junk = write(tmp_path, {"m.csv": "name,1,2\nAnn,1,0\nBob,0,\n", "junk.bin": b"\0\1"})
-    command = ["import", str(tmp_path / "a.duckdb")]
-    result = CliRunner().invoke(main, [*command, str(matrix)])
-    assert (result.exit_code, "never guessed" in result.output) == (1, True)
-    result = CliRunner().invoke(main, [*command, str(junk)])
-    assert "junk.bin: is in no known format" in result.output
-    result = CliRunner().invoke(main, [*command, str(matrix), "--coding", "yea=1,nay=0"])
-    assert "added    3 votes" in result.output
+    command = ["import", tmp_path / "a.duckdb"]
+    assert "never guessed" in refusal(*command, matrix)
+    assert "junk.bin: is in no known format" in refusal(*command, junk)
+    assert "added    3 votes" in run(*command, matrix, "--coding", "yea=1,nay=0")
 
 
 def test_an_import_killed_midway_leaves_the_file_as_it_was(tmp_path):

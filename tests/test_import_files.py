@@ -1,18 +1,16 @@
 """Tables, texts and archives as people save them."""
 
 import gzip
-import io
 import tarfile
-import zipfile
 from datetime import date
 
 import openpyxl
 import pytest
-from import_samples import VOTES, bill_xml, clerk, pdf_file, rows, word_file, write
+from databases import rows
+from import_samples import VOTES, bill_xml, clerk, pdf_file, word_file, write, zipped
 
 from legisdb import InputError
 from legisdb.ingest.files import read_documents, read_table, read_text
-from legisdb.ingest.files import source as files
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*read as")
 
@@ -128,14 +126,6 @@ def test_a_bill_of_ten_megabytes_is_ordinary(db, tmp_path):
     assert read_text(paths[0]).startswith("1. Ferries ferry")
 
 
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 def test_archives_are_recognised_by_content_and_may_nest(db, tmp_path):
     inner = zipped({"x/votes.csv.gz": gzip.compress(VOTES.encode()), "__MACOSX/._votes.csv": "?"})
     write(tmp_path, {"inner.zip": inner})
@@ -158,7 +148,7 @@ def test_an_archive_stays_in_its_folder_and_within_its_limits(db, tmp_path, monk
         nested = zipped({"a.zip": nested})
     with pytest.raises(InputError, match="nested"):
         db.import_files(write(tmp_path, {"a.zip": nested}))
-    monkeypatch.setattr(files, "MAX_UNPACKED", 1000)
+    monkeypatch.setattr("legisdb.ingest.files.source.MAX_UNPACKED", 1000)
     for data in (zipped({"votes.csv": VOTES * 99}), gzip.compress(VOTES.encode() * 99)):
         with pytest.raises(InputError, match="unpacks to over"):
             db.import_files(write(tmp_path, {"big": data}))

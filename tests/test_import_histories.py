@@ -6,9 +6,8 @@ import json
 
 import import_samples as samples
 import pytest
-from import_samples import clerk, rows, senate, snapshot, vote_json, write
-
-import legisdb
+from databases import blank, rows
+from import_samples import clerk, senate, snapshot, vote_json, write
 
 STAGES = """SELECT day(date), chamber, stage FROM actions WHERE stage IS NOT NULL
 ORDER BY date, stage"""
@@ -105,7 +104,7 @@ def house_amendment():
 def test_the_clerks_amendment_is_the_librarys_in_either_order(tmp_path):
     paths = write(tmp_path, {"roll.xml": house_amendment(), "status.xml": status()})
     for order in (paths, paths[::-1]):
-        with legisdb.connect() as db:
+        with blank() as db:
             db.import_files(order[0])
             name = "hr9-113.a001" if order is paths else "hamdt31-113"
             assert [link[1::4] for link in rows(db, LINKS)] == [(name, "A000001")]
@@ -257,10 +256,10 @@ def test_coded_values_are_read_in_any_case_or_width(tmp_path):
     found = []
     for name, files in {"clean": clean, "odd": odd}.items():
         write(tmp_path / name, files)
-        with legisdb.connect() as db:
+        with blank() as db:
             db.import_files(tmp_path / name)
             found.append(snapshot(db, samples.RECORD + TABLES))
-    assert found[0] == found[1]
+    assert found[0] == found[1] and len(found[0]["votes"]) == 4
 
 
 def test_real_bills_reach_their_known_ends(db, shared):
@@ -276,9 +275,7 @@ def test_real_bills_reach_their_known_ends(db, shared):
     }
 
 
-@pytest.mark.slow
-def test_michigan_gives_the_expected_counts(db, shared):
-    db.import_files(shared / "states" / "michigan_legiscan.zip")
+def test_michigan_gives_the_expected_counts(michigan, shared):
     with (shared / "states" / "expected.csv").open(encoding="utf-8") as file:
         expected = [row for row in csv.DictReader(file) if row["zip"].startswith("michigan")]
     names = ["bills", "vote_events", "floor_events", "yes_rows", "no_rows", "people"]
@@ -291,5 +288,5 @@ def test_michigan_gives_the_expected_counts(db, shared):
     FROM bill_votes WHERE session = $1"""
     assert len(expected) == 3
     for row in expected:
-        found = db.execute(counts, [row["session"][:4]]).fetchone()
+        found = michigan.execute(counts, [row["session"][:4]]).fetchone()
         assert found == tuple(int(row[name]) for name in names)

@@ -7,11 +7,11 @@ from datetime import date, timedelta
 import import_samples as samples
 import pandas as pd
 import pytest
+from databases import blank, column, rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from import_samples import clerk, rows, snapshot, write
+from import_samples import clerk, snapshot, write
 
-import legisdb
 from legisdb import InputError
 
 SPELLS = """SELECT party, start_date::VARCHAR, end_date::VARCHAR FROM service
@@ -21,7 +21,7 @@ SERVICE = "legislator_id,session,chamber,party,start_date,end_date\n"
 
 def parties(db, member):
     query = f"SELECT party FROM bill_votes WHERE legislator_id = '{member}' ORDER BY rollcall_id"
-    return [party for (party,) in rows(db, query)]
+    return column(db, query)
 
 
 def crosswalk(*terms):
@@ -132,15 +132,14 @@ def test_each_vote_of_a_long_file_keeps_its_party(marks, dated, placed):
         + [(i, "cy", mark, "nay", days[i]) for i, mark in enumerate(marks)][::-1],
         columns=["rollcall_id", "legislator_id", "party", "position", "date"],
     )
-    with legisdb.connect() as db:
+    with blank() as db:
         place = {"session": "1", "chamber": "house"} if placed else {}
         db.import_tables({"votes": votes if dated else votes.drop(columns="date")}, **place)
         assert parties(db, "cy") == marks
         assert parties(db, "ann") == ["D"] * len(marks)
         if dated:
-            assert rows(db, "SELECT party FROM legislators ORDER BY legislator_id")[1] == (
-                marks[-1],
-            )
+            latest = column(db, "SELECT party FROM legislators ORDER BY legislator_id")
+            assert latest == ["D", marks[-1]]
 
 
 def test_a_switch_between_two_files_of_votes(db, tmp_path):
@@ -176,7 +175,7 @@ def test_every_order_of_sources_gives_the_same_spells(tmp_path):
     *rolls, people = write(tmp_path, files)
     found = []
     for order in itertools.permutations([rolls[:2], rolls[2:], [people]]):
-        with legisdb.connect() as db:
+        with blank() as db:
             for paths in order:
                 db.import_files(paths)
             found.append(snapshot(db, samples.RECORD[:3]))

@@ -8,14 +8,13 @@ import sys
 import warnings
 
 import pytest
-from click.testing import CliRunner
-from commands import refusal, run
+from commands import invoke, refusal, run
+from databases import rows
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from import_samples import PEOPLE, VOTES, clerk, pdf_file, rows, write
+from import_samples import PEOPLE, VOTES, clerk, pdf_file, write
 
 from legisdb import InputError
-from legisdb.cli import main
 from legisdb.ingest.files import read_table, read_text
 from legisdb.ingest.readers import formats
 from legisdb.ingest.readers.shared.format import Format
@@ -102,9 +101,9 @@ def test_scale_takes_an_encoding_for_its_texts_and_its_references(tmp_path):
     write(tmp_path / "texts", texts)
     (refs,) = write(tmp_path, {"r.csv": "doc_id,score\nsol,-1\nsağ,1\n".encode("cp1254")})
     command = ["scale", str(tmp_path / "texts"), "--format", "json"]
-    unasked = CliRunner().invoke(main, [*command, "--ref", "sol=-1", "--ref", "sağ=1"])
+    unasked = invoke(*command, "--ref", "sol=-1", "--ref", "sağ=1")
     assert "new.txt: read as Windows-1252" in unasked.stderr
-    asked = CliRunner().invoke(main, [*command, "--refs", str(refs), "--encoding", "cp1254"])
+    asked = invoke(*command, "--refs", str(refs), "--encoding", "cp1254")
     assert "new.txt: read as cp1254" in asked.stderr
     scores = {row["doc_id"]: row["score"] for row in json.loads(asked.stdout)}
     assert scores["new"] == pytest.approx(-1 / 3)
@@ -194,15 +193,15 @@ def test_votes_given_to_a_fit_take_the_words_that_an_import_takes(simulated):
 def test_an_import_leaves_the_process_as_it_was(tmp_path):
     script = (
         "import csv, gc, logging, sys, legisdb\n"
-        "gc.disable = None\n"
+        "gc.disable = None  # so that a call of it fails\n"
         "state = lambda: (csv.field_size_limit(), logging.getLogger('pypdf').handlers[:])\n"
         "before = state()\n"
-        "legisdb.connect().import_files(sys.argv[1:])\n"
+        "legisdb.connect(sys.argv[1]).import_files(sys.argv[2:])\n"
         "assert state() == before"
     )
-    paths = write(tmp_path, {"votes.csv": VOTES})
+    paths = [*write(tmp_path, {"votes.csv": VOTES}), tmp_path / "a.pdf"]
     pdf_file(tmp_path / "a.pdf", "Lower taxes")
-    subprocess.run([sys.executable, "-c", script, *paths, tmp_path / "a.pdf"], check=True)
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.duckdb", *paths], check=True)
 
 
 @pytest.mark.parametrize(

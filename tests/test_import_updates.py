@@ -2,7 +2,8 @@
 
 import pandas as pd
 import pytest
-from import_samples import clerk, rows, snapshot, tally, write
+from databases import count, rows
+from import_samples import clerk, load, snapshot, tally, write
 
 from legisdb import InputError
 
@@ -27,14 +28,9 @@ def week(rolls=range(8), bills=range(8), people=None, without=()):
     return {name: "\n".join(lines) + "\n" for name, lines in files.items()}
 
 
-def load(db, folder, files, **options):
-    write(folder, files)
-    return db.import_files(folder, **options).fetchall()
-
-
 def sizes(db):
     tables = ("rollcalls", "votes", "bills", "sponsors")
-    return [rows(db, f"SELECT count(*) FROM {table}")[0][0] for table in tables]
+    return [count(db, table) for table in tables]
 
 
 def test_a_whole_set_retracts_and_logs_but_only_with_update(db, tmp_path):
@@ -56,7 +52,7 @@ def test_a_whole_set_retracts_and_logs_but_only_with_update(db, tmp_path):
     assert not again & {"added", "changed", "retracted"}
 
 
-def short(name, files):
+def lacking(name, files):
     return {other: text for other, text in files.items() if other != name}
 
 
@@ -65,8 +61,8 @@ PARTIAL = {
     "only the new ones": week(range(8, 17), range(8, 17)),
     "some bills": week(range(7), range(4)),
     "an older copy": week(range(5)),
-    "no votes": short("votes.csv", week(range(7))),
-    "no sponsors": short("sponsors.csv", week(range(7))),
+    "no votes": lacking("votes.csv", week(range(7))),
+    "no sponsors": lacking("sponsors.csv", week(range(7))),
     "its votes remain": week(range(7)) | {"votes.csv": week()["votes.csv"]},
     "a bad file": week(range(7)) | {"other.xml": "<rollcall-vote>"},
 }

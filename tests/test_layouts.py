@@ -7,14 +7,14 @@ from datetime import date
 
 import openpyxl
 import pytest
-from click.testing import CliRunner
+from commands import invoke, run
+from databases import rows
 from hypothesis import given
 from hypothesis import strategies as st
-from import_samples import VOTES, rows, write
+from import_samples import VOTES, write
 
 import legisdb
 from legisdb import InputError
-from legisdb.cli import main
 from legisdb.ingest.files import read_table
 from legisdb.ingest.model.positions import WORDS, position_of
 from legisdb.ingest.model.settings import ImportSettings, escaped
@@ -32,10 +32,6 @@ PUBLIC_WHIP = {
 
 def ballots(db):
     return ", ".join(sorted("/".join(row) for row in db.sql(BALLOTS).fetchall()))
-
-
-def cli(*words):
-    return CliRunner().invoke(main, list(map(str, words)))
 
 
 # Each: the files, the options, and the votes.
@@ -177,8 +173,7 @@ def test_a_doubt_loads_nothing_and_its_command_loads_all(db, tmp_path, case):
     assert rows(db, "FROM legislators") == []
     *said, command = str(refused.value).splitlines()
     assert len(said) < 6
-    result = cli(*shlex.split(command)[1:])
-    assert result.exit_code == 0, result.output
+    run(*shlex.split(command)[1:])
     assert ballots(db) == expected
 
 
@@ -283,11 +278,11 @@ def test_any_label_can_be_coded(label):
 def test_a_dry_run_neither_makes_nor_changes_a_file(tmp_path):
     votes, matrix = write(tmp_path, {"votes.csv": VOTES, "m.csv": "name,1,2\nA,1,0\nB,0,1\n"})
     path = tmp_path / "my file.duckdb"
-    assert "2 yea" in cli("import", path, matrix, "--coding", "yea=1,nay=0", "--dry-run").output
+    assert "2 yea" in invoke("import", path, matrix, "--coding", "yea=1,nay=0", "--dry-run").output
     assert not path.exists()
     legisdb.connect(path).close()
     before = path.read_bytes()
-    command = cli("import", path, votes, matrix, "--dry-run").output.splitlines()[-1]
+    command = invoke("import", path, votes, matrix, "--dry-run").output.splitlines()[-1]
     assert shlex.split(command)[2:5] == [str(path), str(votes), str(matrix)]
     assert "--dry-run" not in command
     assert path.read_bytes() == before

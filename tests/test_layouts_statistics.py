@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from import_samples import rows
+from databases import rows
 
 from legisdb import InputError
 

@@ -1,13 +1,14 @@
+"""Names on a roll or a bill are matched to members, on made-up files."""
+
 import random
 import re
 from datetime import date
 
 import pandas as pd
 import pytest
-from import_samples import clerk, rows, snapshot, write
-from statehouse import HOUSE, SENATE, bill, load, people, person, rolls, scraped, vote
-
-import legisdb
+from databases import blank, rows
+from import_samples import clerk, load, snapshot, write
+from statehouse import HOUSE, SENATE, bill, people, person, rolls, scraped, vote
 
 SURNAMES = [name.split()[1] for name in HOUSE]
 SENATORS = [name.split()[1] for name in SENATE]
@@ -76,7 +77,7 @@ def test_a_nickname_and_the_speaker_are_the_members_never_otherwise_listed(db, t
     nicknamed = scraped([vote(["Peggy Ames", "Boyd", "Cole", "Dunn"])])
     load(db, tmp_path / "a", people() | nicknamed)
     assert rolls(db) == ["ann bo cy di"]
-    with legisdb.connect() as other:
+    with blank() as other:
         load(other, tmp_path / "b", people() | scraped([vote(SURNAMES[1:], ["Mr. Speaker"])]))
         assert rolls(other) == ["bo cy di / ann"]
 
@@ -171,7 +172,7 @@ def test_people_before_with_or_after_the_votes_give_one_record(tmp_path, seed):
     members, record = people() | SMITHS, scraped(votes, bill(sponsors=["Boyd", "Nobody"]))
     found = []
     for n, batches in enumerate([[members | record], [members, record], [record, members, record]]):
-        with legisdb.connect() as db:
+        with blank() as db:
             for i, batch in enumerate(batches):
                 report = load(db, tmp_path / f"{n}-{i % 2}", batch)
             tables = ["legislators", "service", "sponsors", "votes", "unmatched_names"]

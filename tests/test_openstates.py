@@ -1,14 +1,15 @@
+"""Open States' layouts, mostly on made-up files."""
+
 import csv
 import json
-import zipfile
 from datetime import date
 
 import pytest
-from commands import run
-from import_samples import rows, snapshot, write
-from statehouse import BILLS, PLACE, bill, load, people, person, rolls, scraped, vote
+from commands import run, slow_if
+from databases import blank, rows
+from import_samples import load, snapshot, write, zipped
+from statehouse import BILLS, PLACE, bill, people, person, rolls, scraped, vote
 
-import legisdb
 from legisdb.errors import InputError
 from legisdb.ingest.files import read_documents
 
@@ -128,7 +129,7 @@ def test_a_bill_with_its_history_texts_and_local_dates(db, tmp_path):
 def test_every_layout_gives_one_record(tmp_path):
     found = []
     for i, files in enumerate([scraped(VOTES, BILL), one_folder(), archive()]):
-        with legisdb.connect() as db:
+        with blank() as db:
             load(db, tmp_path / str(i), people() | files)
             assert rows(db, "SELECT count(*) FROM documents") == [(i == 2,)]
             db.execute("UPDATE rollcalls SET doc_id = NULL")
@@ -213,12 +214,8 @@ def test_a_full_roll_shows_who_did_not_sit(db, tmp_path):
 
 
 def test_an_archives_names_are_kept_though_no_disk_could_hold_them(db, tmp_path):
-    with zipfile.ZipFile(tmp_path / "wy.zip", "w") as packed:
-        for name, text in (people() | scraped(VOTES, BILL)).items():
-            packed.writestr(name, text)
-    with zipfile.ZipFile(tmp_path / "texts.zip", "w") as packed:
-        for name in ("a:b?.txt", "a%3Ab%3F.txt", "con.txt"):
-            packed.writestr(f"my:texts/{name}", name)
+    odd = {f"my:texts/{name}": name for name in ("a:b?.txt", "a%3Ab%3F.txt", "con.txt")}
+    write(tmp_path, {"wy.zip": zipped(people() | scraped(VOTES, BILL)), "texts.zip": zipped(odd)})
     report = db.import_files(tmp_path / "wy.zip").fetchall()
     assert any("state:wy" in line[1] for line in report)
     assert rolls(db) == ["ann bo / cy", "ed flo gus"]
@@ -263,7 +260,7 @@ def test_each_publisher_may_give_its_own_sessions(db, tmp_path):
 def test_an_import_ends_with_what_the_record_lacks(tmp_path):
     votes = [vote(["Ames", "Nobody"], when=f"2031-02-{day:02}") for day in range(1, 26)]
     files = scraped(votes) | person("Ann Ames", parties=[{}])
-    with legisdb.connect() as db:
+    with blank() as db:
         report = load(db, tmp_path / "wy", files)
         assert len(db.import_files(tmp_path / "wy", verbose=True).fetchall()) == 27
     assert [(line[2], line[3]) for line in report if line[0] == "loaded"] == [
@@ -302,11 +299,8 @@ def test_a_vote_alone_needs_its_state(db, tmp_path):
     assert rows(db, "SELECT legislature, bill_id FROM rollcalls") == [("wy", "hb7-wy2031")]
 
 
-@pytest.mark.parametrize(
-    "state",
-    ["wy", pytest.param("nd", marks=pytest.mark.slow), pytest.param("wa", marks=pytest.mark.slow)],
-)
-def test_real_sessions(db, shared, state):
+@pytest.mark.parametrize("state", ["wy", slow_if(True, "nd"), slow_if(True, "wa")])
+def test_a_real_session_gives_the_expected_counts(db, shared, state):
     name = f"openstates_json/{state}.zip"
     with (shared / "states" / "expected.csv").open(newline="") as file:
         expected = next(row for row in csv.DictReader(file) if row["zip"] == name)
