@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_LONGEST_LIST = 600  # characters
+
 
 class LegisdbError(Exception):
     """Base of every legisdb error."""
@@ -35,3 +37,17 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     scores = [difflib.SequenceMatcher(None, word.lower(), choice).ratio() for choice in close]
     close = [choice for choice, score in zip(close, scores, strict=True) if score > scores[0] - 0.1]
     return f" Did you mean {' or '.join(repr(by_lower[c]) for c in close)}?" if close else ""
+
+
+def spelled(
+    what: str, wanted: object, choices: Iterable[str], owner: str = "The file", where: str = ""
+) -> str:
+    """The one of `choices` that is `wanted`, whatever its case. An exact match comes first."""
+    names = list(dict.fromkeys(choices))
+    if str(wanted) in names:
+        return str(wanted)
+    if alike := [name for name in names if name.lower() == str(wanted).strip().lower()]:
+        return min(alike)
+    listed = ", ".join(names) or "none"
+    hint = suggest(str(wanted), names) + f" It has: {listed}." * (len(listed) <= _LONGEST_LIST)
+    raise InputError(f"{owner} has no {what} {wanted!r}{where}.{hint}")

@@ -256,7 +256,7 @@ def test_the_shell_writes_each_format_with_names_as_text(path, tmp_path):
         (["map", "senate"], "--dims 2). 'senate' is not one of: plane"),
         (["map", "--rollcall", "nope"], "no cutting line for 'nope'"),
         (["ideal-points", "senate", "--label", "Pat Oneil"], "no such member"),
-        (["ideal-points", "senate", "--dim", "2"], "no dim 2. It has 1"),
+        (["ideal-points", "senate", "--dim", "2"], "no dim 2. It has: 1"),
         (["topics", "--rollcall", "x"], "does not take --rollcall"),
         (["tally"], "either a draft or a roll call"),
         (["words", "ws", "--label", "wagee"], "Did you mean 'wage'"),

@@ -10,7 +10,7 @@ from legisdb.cli._options import database_argument
 from legisdb.cli._output import output_options, write
 from legisdb.data import scope
 from legisdb.data.people import find
-from legisdb.errors import InputError, suggest
+from legisdb.errors import spelled
 
 
 @click.command("breaks")
@@ -45,13 +45,8 @@ def command(
             people = db.sql(sql.query("breaks:people"), within).to_arrow_table()
             found = find(people, member, "--member", among="those who sat")
             member = people["legislator_id"].filter(found)[0].as_py()
-        chosen = {"member": member, "subject": subject and _spelled(db, subject)}
+        if subject:
+            subjects = db.sql(sql.query("breaks:subjects")).fetchall()
+            subject = spelled("subject", subject, (name for (name,) in subjects))
+        chosen = {"member": member, "subject": subject}
         write(db.sql(sql.query(f"breaks:{by}"), within | chosen), format_, output)
-
-
-def _spelled(db: legisdb.Database, subject: str) -> str:
-    subjects = [name for (name,) in db.sql(sql.query("breaks:subjects")).fetchall()]
-    alike = [name for name in subjects if name.lower() == subject.strip().lower()]
-    if not alike:
-        raise InputError(f"No bill has the subject {subject!r}.{suggest(subject, subjects)}")
-    return subject if subject in alike else alike[0]

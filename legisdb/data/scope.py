@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from legisdb.errors import InputError
+from legisdb.errors import InputError, spelled
 from legisdb.storage.job import Job
 
 LEVELS = ("legislature", "session", "chamber")
@@ -24,7 +24,7 @@ def among(known: list[dict[str, Any]], options: Mapping[str, Any]) -> dict[str, 
             continue
         present = sorted({row[level] for row in known} - {None})
         values = sessions(wanted, present) if level == "session" else [wanted]
-        values = sorted({_spelled(level, value, present, within) for value in values})
+        values = sorted({spelled(level, value, present, where=phrase(within)) for value in values})
         within[level] = values[0] if len(values) == 1 else values
         known = [row for row in known if row[level] in values]
         sharing = sorted({row["legislature"] or "(unnamed)" for row in known})
@@ -42,14 +42,6 @@ def sessions(wanted: Any, present: Iterable[str]) -> list[str]:
     given = [str(one).strip() for one in (wanted if isinstance(wanted, list | tuple) else [wanted])]
     parted = ([one] if one.lower() in names else one.split(",") for one in given)
     return [part.strip() for parts in parted for part in parts]
-
-
-def _spelled(level: str, wanted: str, present: list[str], within: Mapping[str, Any]) -> str:
-    alike = [value for value in present if value.lower() == wanted.strip().lower()]
-    if not alike:
-        has = f"It has: {', '.join(present)}." if present else f"No row names its {level}."
-        raise InputError(f"The file has no {level} {wanted!r}{phrase(within)}. {has}")
-    return wanted if wanted in alike else alike[0]
 
 
 def groups(

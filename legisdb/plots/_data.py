@@ -9,7 +9,7 @@ import pyarrow as pa
 from legisdb import Database, sql
 from legisdb.data import scope
 from legisdb.data.people import find
-from legisdb.errors import InputError, suggest
+from legisdb.errors import InputError, spelled
 from legisdb.models.declaration import TALLIES
 from legisdb.models.registry import able_to
 from legisdb.plots._dots import DAGGER
@@ -64,12 +64,8 @@ def narrowed(rows: pd.DataFrame, model: str, **wanted: object) -> pd.DataFrame:
             continue
         present = rows[column].dropna().astype(str).unique()
         values = scope.sessions(value, present) if column == "session" else [value]
-        spelled = rows[column].astype(str).str.lower()
-        for one in values:
-            if not (spelled == str(one).lower()).any():
-                has = ", ".join(present) or "no separate estimates by it"
-                raise InputError(f"{model!r} has no {column} {one!r}. It has {has}.")
-        rows = rows[spelled.isin([str(one).lower() for one in values])]
+        kept = [spelled(column, one, present, repr(model)) for one in values]
+        rows = rows[rows[column].astype(str).isin(kept)]
     return rows
 
 
@@ -120,13 +116,3 @@ def titled(what: str, model: str, rows: pd.DataFrame) -> str:
     places = {level: rows[level].dropna().unique() for level in ("chamber", "session")}
     where = [f"{'session ' * (k == 'session')}{v[0]}" for k, v in places.items() if len(v) == 1]
     return f"{what}: {model}" + (f" ({', '.join(where)})" if where else "")
-
-
-def require(kind: str, wanted: Names, known: Iterable[str]) -> list[str]:
-    """Each of `wanted` as `known` spells it, whatever its case."""
-    choices = set(known)
-    spelled = {name.lower(): name for name in sorted(choices)}
-    for name in listed(wanted):
-        if name.lower() not in spelled:
-            raise InputError(f"The model has no {kind} {name!r}.{suggest(name, choices)}")
-    return [name if name in choices else spelled[name.lower()] for name in listed(wanted)]

@@ -4,19 +4,19 @@ import numpy as np
 import pandas as pd
 
 from legisdb import Database
-from legisdb.errors import InputError
+from legisdb.errors import InputError, spelled
 from legisdb.plots._data import (
     Names,
     choose,
     explain_daggers,
     frame,
     labels_of,
+    listed,
     marked,
     members_in,
     members_named,
     model_looks,
     narrowed,
-    require,
     titled,
 )
 from legisdb.plots._dots import all_named, named_dots, ranked_dots
@@ -142,7 +142,8 @@ def issue_shifts(
         everyone[["legislator_id", "party", "name", "is_flagged"]]
     )
     if issue:
-        rows = rows[rows.issue.isin(require("issue", issue, rows.issue))]
+        issues = [spelled("issue", one, sorted(rows.issue), repr(model)) for one in listed(issue)]
+        rows = rows[rows.issue.isin(issues)]
     rows = rows.assign(id=rows.index, group=rows.party, member=labels_of(rows))
     if label:
         rows = rows[rows.legislator_id.isin(members_named(everyone, label))]

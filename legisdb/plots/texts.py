@@ -7,9 +7,9 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from legisdb import Database
-from legisdb.errors import InputError
+from legisdb.errors import InputError, spelled
 from legisdb.plots import _labels
-from legisdb.plots._data import Names, choose, frame, marked, require
+from legisdb.plots._data import Names, choose, frame, listed, marked
 from legisdb.plots._dots import all_named, name_rows, named_dots, ranked_dots
 from legisdb.plots._figure import Plot, styled
 from legisdb.plots._looks import (
@@ -49,7 +49,7 @@ def text_scores(
     if rows.empty:
         raise InputError(f"{model!r} scored no text. See the column note of scaling_scores.")
     rows["label"] = [shortened(name, 60) for name in rows.label]
-    chosen = require("scored text", label, rows.id)
+    chosen = [spelled("scored text", one, rows.id, repr(model)) for one in listed(label)]
     if rows.predicted.isna().all() and rows.party.notna().any():
         rows["group"] = rows.party.fillna(NO_PARTY)
         looks = party_looks(rows.group)

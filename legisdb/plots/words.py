@@ -5,10 +5,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from legisdb import Database
-from legisdb.errors import InputError
+from legisdb.errors import InputError, spelled
 from legisdb.models.options import Relation
 from legisdb.plots import _labels
-from legisdb.plots._data import Names, choose, frame, marked, narrowed, require
+from legisdb.plots._data import Names, choose, frame, listed, marked, narrowed
 from legisdb.plots._dots import named_dots
 from legisdb.plots._figure import Plot, is_narrow, styled
 from legisdb.plots._looks import GREY, PALE, SIDES, looks_of, points
@@ -39,7 +39,8 @@ def word_scores(
     x_axis, y_axis = rows.x_axis.iloc[0], rows.y_axis.iloc[0]
     rows["label"] = [shortened(term, 28) for term in rows.term]
     if label:
-        chosen = rows[rows.term.isin(require("term", label, rows.term))]
+        terms = [spelled("term", one, rows.term, repr(model)) for one in listed(label)]
+        chosen = rows[rows.term.isin(terms)]
     else:
         ranked = rows.sort_values("pull", key=abs, ascending=False, kind="stable")
         sides = ranked.groupby(ranked.pull < 0)

@@ -7,7 +7,7 @@ from typing import Any
 from legisdb import sql
 from legisdb.api.database import Database
 from legisdb.data import scope
-from legisdb.errors import InputError, suggest
+from legisdb.errors import InputError, spelled, suggest
 
 Wanted = str | int | Sequence[str | int] | None
 
@@ -33,11 +33,13 @@ def choose(db: Database, legislature: str | None, session: Wanted, models: Wante
     known = db.sql(sql.query("report/scope:known")).fetchall()
     legislatures = sessions = None
     if legislature is not None:
-        legislatures = _spelled("legislature", [legislature], {pair[0] for pair in known})
+        legislatures = [spelled("legislature", legislature, _sorted(pair[0] for pair in known))]
         known = [pair for pair in known if pair[0] in legislatures]
     if session is not None:
-        present = {pair[1] for pair in known}
-        sessions = _spelled("session", scope.sessions(session, filter(None, present)), present)
+        present = _sorted(pair[1] for pair in known)
+        sessions = [spelled("session", one, present) for one in scope.sessions(session, present)]
+        if not sessions:
+            raise InputError("Name at least one session, or leave the option out.")
     fitted, tested = (
         db.sql(sql.query(f"report/scope:{table}")).to_arrow_table().to_pylist()
         for table in ("models", "evaluations")
@@ -61,16 +63,8 @@ def choose(db: Database, legislature: str | None, session: Wanted, models: Wante
     return Choice(legislatures, sessions, *kept)
 
 
-def _spelled(level: str, wanted: list[str], present: set[str | None]) -> list[str]:
-    """`wanted`, as the file spells it."""
-    values = sorted(filter(None, present))
-    if not wanted:
-        raise InputError(f"Name at least one {level}, or leave the option out.")
-    for one in wanted:
-        if one.lower() not in map(str.lower, values):
-            has = f"It has: {', '.join(values)}." if values else f"No row names its {level}."
-            raise InputError(f"The file has no {level} {one!r}. {has}")
-    return [value for value in values if value.lower() in map(str.lower, wanted)]
+def _sorted(values: Iterable[str | None]) -> list[str]:
+    return sorted({value for value in values if value})
 
 
 def _named(wanted: Any, listed: list[dict[str, Any]]) -> list[dict[str, Any]]:
