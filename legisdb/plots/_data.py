@@ -21,7 +21,8 @@ Names = str | Sequence[str] | None
 
 
 def frame(db: Database, query: str, **parameters: Any) -> pd.DataFrame:
-    return db.sql(sql.query(f"plots:{query}"), parameters or None).df()
+    """The rows of a query in `sql/queries/plots/`, given as `file:name`."""
+    return db.sql(sql.query(f"plots/{query}"), parameters or None).df()
 
 
 def listed(names: Names) -> list[str]:
@@ -30,10 +31,7 @@ def listed(names: Names) -> list[str]:
 
 def suited(db: Database, plot: str) -> list[str]:
     """The models or evaluations that have what `plot` draws."""
-    names = db.sql(
-        sql.query("plots:suited"), {"plot": plot, "tallying": able_to(TALLIES)}
-    ).fetchall()
-    return [name for (name,) in names]
+    return frame(db, "shared:suited", plot=plot, tallying=able_to(TALLIES)).name.tolist()
 
 
 def choose(db: Database, plot: str, name: str | None, needs: str) -> str:
@@ -51,7 +49,7 @@ def choose(db: Database, plot: str, name: str | None, needs: str) -> str:
 
 def marked(db: Database, figure: Plot, *models: str, evaluations: Iterable[str] = ()) -> Plot:
     """`figure`, with a warning if any of the models or evaluations that it draws is stale."""
-    stale = frame(db, "stale", models=list(models), evaluations=list(evaluations)).name
+    stale = frame(db, "shared:stale", models=list(models), evaluations=list(evaluations)).name
     if len(stale):
         figure.warning = f"Stale: the input of {', '.join(stale)} has changed."
     return figure
@@ -77,9 +75,9 @@ def members_named(rows: pd.DataFrame, wanted: Names) -> list[str]:
 
 def members_in(db: Database, model: str, session: Names, chamber: str | None) -> pd.DataFrame:
     """The members in these sessions: the latest, if the model moves them and none is named."""
-    rows = frame(db, "members", model=model)
+    rows = frame(db, "shared:members", model=model)
     if session is None and rows.session.nunique() > 1:
-        session = frame(db, "covered", model=model).session.iloc[-1]
+        session = frame(db, "shared:covered", model=model).session.iloc[-1]
     rows = narrowed(rows, model, session=session, chamber=chamber)
     # A member has a point for each session, and under by_party for each party.
     switched = (
@@ -92,7 +90,7 @@ def members_in(db: Database, model: str, session: Names, chamber: str | None) ->
 
 def model_looks(db: Database, model: str, shown: Iterable[str] = ()) -> dict[str, Look]:
     """A look for each party of the model, and any other `shown`: the same in all its plots."""
-    seats = frame(db, "seats", model=model).party.tolist()
+    seats = frame(db, "shared:seats", model=model).party.tolist()
     return party_looks([*seats, *(set(shown) - set(seats))])
 
 

@@ -37,7 +37,7 @@ class _SessionTicks(Locator):
 
 def on_timeline(db: Database, model: str, rows: pd.DataFrame, axes: Axes) -> pd.DataFrame:
     """`rows` in order, with each session's place as x, and the axis labelled to match."""
-    sessions = frame(db, "covered", model=model).session
+    sessions = frame(db, "shared:covered", model=model).session
     sessions = sessions[sessions.isin(rows.session)].tolist()
     names = dict(enumerate(shortened(session, 14) for session in sessions))
     axes.xaxis.set_major_locator(_SessionTicks(axes, list(names.values())))

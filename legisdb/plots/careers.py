@@ -47,7 +47,7 @@ def paths(
     model = choose(db, "paths", model, needs)
     figure = Plot(f"Paths over time: {model}", width, height, (4.8, 3.0))
     axes = figure.subplots()
-    rows = narrowed(frame(db, "members", model=model), model, dim=dim, chamber=chamber)
+    rows = narrowed(frame(db, "shared:members", model=model), model, dim=dim, chamber=chamber)
     chosen = list(dict.fromkeys(members_named(rows, label)))
     rows = on_timeline(db, model, rows.assign(y=rows.estimate).sort_values("turn"), axes)
     served = rows.x[rows.legislator_id.isin(chosen)]

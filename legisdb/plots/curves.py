@@ -51,8 +51,8 @@ def response_curves(
     that show the model best: ends against the middle, the most abstentions, or the closest.
     """
     model = choose(db, "response_curves", model, "ideal points from votes, in one dimension")
-    members = frame(db, "members", model=model)
-    fitted = frame(db, "curves", model=model).set_index("rollcall_id", drop=False)
+    members = frame(db, "shared:members", model=model)
+    fitted = frame(db, "curves:curves", model=model).set_index("rollcall_id", drop=False)
     wanted = list(dict.fromkeys(listed(rollcall)))
     for id_ in sorted(set(wanted) - set(fitted.index)):
         raise InputError(
@@ -67,7 +67,7 @@ def response_curves(
     n_rows = math.ceil(len(shown) / n_columns)
     heights = (2.6 * n_rows + 0.4, 2.1 * n_rows + 0.3)
     figure = Plot(f"Response curves: {model}", width, height, heights)
-    voted = [frame(db, "voters", model=model, rollcall=id_) for id_ in shown.rollcall_id]
+    voted = [frame(db, "curves:voters", model=model, rollcall=id_) for id_ in shown.rollcall_id]
     looks = model_looks(db, model, pd.concat(voted).party)
     for n, (curve, voters) in enumerate(zip(shown.itertuples(), voted, strict=True)):
         axes = figure.add_subplot(n_rows, n_columns, n + 1)

@@ -24,7 +24,7 @@ def likelihood(
     `names` are evaluations made with a fixed `penalty` or with `iptm`, drawn session by session,
     or regressions, whose penalties were tried in training. By default, all such evaluations.
     """
-    rows = frame(db, "likelihood", with_topics=able_to(TOPICS))
+    rows = frame(db, "evaluations:likelihood", with_topics=able_to(TOPICS))
     for name in set(listed(names)) - set(rows.name):
         raise InputError(
             f"{name!r} is not a regression with a penalty path, nor an evaluation of iptm or of a "
@@ -117,7 +117,7 @@ def _against_the_diagonal(
 def _of_votes(
     db: Database, names: list[str], title: str, width: float | None, height: float | None
 ) -> Plot:
-    rows = pd.concat(frame(db, "calibration", name=name) for name in names)
+    rows = pd.concat(frame(db, "evaluations:calibration", name=name) for name in names)
     figure, looks = Plot(title, width, height, (5.6, 3.6), 5.5), looks_of(names)
     top, bottom = figure.subplots(2, 1, sharex=True, height_ratios=[4, 1])
     _against_the_diagonal(figure, top, rows, looks, 1)
@@ -132,7 +132,7 @@ def _of_votes(
 def _of_bills(
     db: Database, names: list[str], title: str, width: float | None, height: float | None
 ) -> Plot:
-    rows = pd.concat(frame(db, "bill_calibration", name=name) for name in names)
+    rows = pd.concat(frame(db, "evaluations:bill_calibration", name=name) for name in names)
     rows["series"] = rows.outcome.map(STAGES) + (", " + rows.evaluation if len(names) > 1 else "")
     figure = Plot(title, width, height, (5, 3.1), 5.5)
     axes = figure.subplots()

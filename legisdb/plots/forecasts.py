@@ -56,14 +56,16 @@ def tally(
         totals = db.predict_text_tally(model, text, **draft).df()
         title = draft.get("title") or f"“{shortened(text or '', 70)}”"
         if bills and not draft.get("title"):
-            title = ", ".join(frame(db, "bills", bills=bills).iloc[0].dropna())
+            title = ", ".join(frame(db, "forecasts:bills", bills=bills).iloc[0].dropna())
     else:
         wanted = pd.DataFrame({"rollcall_id": [rollcall]})
-        ((chamber, title),) = frame(db, "rollcall", rollcall=rollcall).itertuples(index=False)
+        ((chamber, title),) = frame(db, "forecasts:rollcall", rollcall=rollcall).itertuples(
+            index=False
+        )
         votes = db.predict_votes(model, wanted).select("*, NULL::VARCHAR AS chamber")
         totals = db.predict_tally(model, wanted).df().assign(chamber=chamber)
     people = votes.df()[["legislator_id", "p_yea", "chamber"]].dropna(subset="p_yea")
-    people = people.merge(frame(db, "people", model=model), on="legislator_id")
+    people = people.merge(frame(db, "forecasts:people", model=model), on="legislator_id")
     totals = totals.dropna(subset="yeas")
     if totals.empty:
         raise InputError("Nobody is known to serve in that chamber that day, so there is no tally.")
@@ -174,7 +176,7 @@ def outlook(
         raise InputError("No bill is pending on that day. Give an earlier as_of (--as-of).")
     if len(rows) > _MOST_BILLS:
         raise InputError(f"{len(rows):,} bills do not fit in one figure; {_MOST_BILLS} do.")
-    rows = rows.merge(frame(db, "bills", bills=rows.bill_id.tolist()), "left", "bill_id")
+    rows = rows.merge(frame(db, "forecasts:bills", bills=rows.bill_id.tolist()), "left", "bill_id")
     rows = rows.assign(
         id=rows.bill_id, label="", section=rows.bill_id + (": " + rows.title).fillna("")
     )

@@ -60,7 +60,7 @@ def ideal_map(
     axes.set(xlabel="First dimension", ylabel="Second dimension")
     axes.margins(0.05)
     size = (5 if len(rows) < 200 else 3.8) * (0.7 if is_narrow(width) and len(rows) > _FEW else 1)
-    votes = pd.DataFrame() if cut is None else frame(db, "positions", rollcall=rollcall)
+    votes = pd.DataFrame() if cut is None else frame(db, "maps:positions", rollcall=rollcall)
     if len(votes):
         rows["position"] = rows.legislator_id.map(votes.set_index("legislator_id").position)
         _draw_votes(figure, axes, rows, looks, size)
@@ -95,7 +95,7 @@ def _in_the_plane(db: Database, model: str, members: pd.DataFrame) -> pd.DataFra
     """A row a member, with x, y, their standard errors and, from draws, their correlation."""
     first, second = (members[members.dim == dim].reset_index(drop=True) for dim in (1, 2))
     rows = first.assign(x=first.estimate, y=second.estimate, se_x=first.se, se_y=second.se)
-    drawn = frame(db, "correlations", model=model)
+    drawn = frame(db, "maps:correlations", model=model)
     known = {(r.legislator_id, r.session, r.sat_for): r.correlation for r in drawn.itertuples()}
     keys = zip(rows.legislator_id, rows.session.fillna(""), rows.party, strict=True)
     return rows.assign(correlation=[known.get(k, known.get((*k[:2], ""), 0.0)) for k in keys])
@@ -173,7 +173,7 @@ def _party_names(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _cutting_line(db: Database, model: str, rollcall: str) -> pd.Series:
-    found = frame(db, "cutting_line", model=model, rollcall=rollcall).dropna(subset="x")
+    found = frame(db, "maps:cutting_line", model=model, rollcall=rollcall).dropna(subset="x")
     if found.empty:
         raise InputError(
             f"{model!r} has no cutting line for {rollcall!r}: it did not fit that roll call, or "

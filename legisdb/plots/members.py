@@ -80,8 +80,8 @@ def switchers(
     """
     needs = "a model in which a member changed party (by_party := true, or --by-party)"
     model = choose(db, "switchers", model, needs)
-    everyone = narrowed(frame(db, "members", model=model), model, dim=dim, chamber=chamber)
-    order = {s: n for n, s in enumerate(frame(db, "covered", model=model).session)}
+    everyone = narrowed(frame(db, "shared:members", model=model), model, dim=dim, chamber=chamber)
+    order = {s: n for n, s in enumerate(frame(db, "shared:covered", model=model).session)}
     everyone = everyone.assign(when=everyone.session.map(order), x=everyone.estimate)
     rows = everyone.sort_values(["legislator_id", "when", "turn"])
     before = rows.groupby("legislator_id").shift()
@@ -137,8 +137,8 @@ def issue_shifts(
     The `top` clearest shifts, of all issues or on each `issue`; or those of the members in `label`.
     """
     model = choose(db, "issue_shifts", model, "a model fitted with issues (--issues subject)")
-    everyone = frame(db, "members", model=model)
-    rows = frame(db, "shifts", model=model).merge(
+    everyone = frame(db, "shared:members", model=model)
+    rows = frame(db, "members:shifts", model=model).merge(
         everyone[["legislator_id", "party", "name", "is_flagged"]]
     )
     if issue:

@@ -60,8 +60,8 @@ def polarisation(
     Medians and gaps have 95% intervals if the model has draws.
     """
     model = choose(db, "polarisation", model, "ideal points with parties, over several sessions")
-    rows = narrowed(frame(db, "parties", model=model), model, dim=dim, chamber=chamber)
-    gaps = narrowed(frame(db, "gaps", model=model), model, dim=dim, chamber=chamber)
+    rows = narrowed(frame(db, "sessions:parties", model=model), model, dim=dim, chamber=chamber)
+    gaps = narrowed(frame(db, "sessions:gaps", model=model), model, dim=dim, chamber=chamber)
     chambers = list(rows.groupby("chamber", dropna=False))
     usual = max(USUAL_WIDTH, 3.5 * len(chambers))
     figure = Plot(titled("Polarisation", model, rows), width, height, (4.8, 3.5), usual)
@@ -132,7 +132,7 @@ def pivots(
     if needed > 0.5:
         looks["from_positive"] = Look(f"Lower {needed} pivot", GREY, "<", False, (4, 1.5))
         looks["from_negative"] = Look(f"Upper {needed} pivot", GREY, ">", False, (1, 1.2))
-    rows = frame(db, "pivots", model=model, share=float(needed))
+    rows = frame(db, "sessions:pivots", model=model, share=float(needed))
     rows = narrowed(rows[rows.quantity.isin(looks)], model, session=session, chamber=chamber)
     title = titled("Median and pivots" if needed > 0.5 else "Median", model, rows)
     if rows.session.nunique() < 2:
@@ -151,7 +151,7 @@ def pivots(
         axes.grid(axis="y")
     figure.key(*handles(looks, rows.quantity, lined=True))
     _note_intervals(figure, rows)
-    _note_flagged(figure, frame(db, "members", model=model))
+    _note_flagged(figure, frame(db, "shared:members", model=model))
     return marked(db, figure, model)
 
 
@@ -173,9 +173,9 @@ def _one_session(
     width: float | None,
     height: float | None,
 ) -> Plot:
-    members = frame(db, "members", model=model).drop_duplicates("legislator_id")
+    members = frame(db, "shared:members", model=model).drop_duplicates("legislator_id")
     places = rows[["session", "chamber"]].drop_duplicates().astype(object)
-    likeliest = frame(db, "likeliest", model=model, share=share).astype(
+    likeliest = frame(db, "sessions:likeliest", model=model, share=share).astype(
         dict.fromkeys(places, object)
     )
     likeliest = likeliest.merge(members[["legislator_id", "name", "is_flagged"]])
@@ -187,7 +187,11 @@ def _one_session(
         for row in rows.itertuples()
     ]
     rows = rows.assign(label=names, group=rows.quantity)
-    parties = frame(db, "parties", model=model).astype(dict.fromkeys(places, object)).merge(places)
+    parties = (
+        frame(db, "sessions:parties", model=model)
+        .astype(dict.fromkeys(places, object))
+        .merge(places)
+    )
     parties = parties[parties.dim == 1]
     looks = looks | model_looks(db, model, parties.party)
     parties = parties.assign(label=parties.party + " median", group=parties.party)

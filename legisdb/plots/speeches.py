@@ -43,7 +43,7 @@ def speech_and_votes(
     Without `label`, those furthest from the line of best fit are named.
     """
     model = choose(db, "speech_and_votes", model, "a model from fit_text_ideal_points")
-    matching = frame(db, "vote_models", model=model).name.tolist()
+    matching = frame(db, "speeches:vote_models", model=model).name.tolist()
     if not matching:
         raise InputError(
             f"No model of votes has three of the authors of {model!r}, so their speech cannot be "
@@ -55,7 +55,7 @@ def speech_and_votes(
             f"{against!r} is not a model of these authors' votes. Name one of: "
             f"{', '.join(matching[:30])}."
         )
-    rows = frame(db, "speech_and_votes", model=model, against=against)
+    rows = frame(db, "speeches:speech_and_votes", model=model, against=against)
     rows["label"] = labels_of(rows)
     agreement = f"r = {rows.x.corr(rows.y):.2f}, {len(rows):,} members"
     figure = Plot(f"Speech against votes ({agreement})", width, height, (5.8, 3.3))
@@ -97,7 +97,7 @@ def side_words(
 ) -> Plot:
     """The words that each side brings to each `topic`, or to the `top` that divide most."""
     model = choose(db, "side_words", model, "a model from fit_text_ideal_points")
-    rows = frame(db, "side_words", model=model, n=_WORDS_A_SIDE)
+    rows = frame(db, "speeches:side_words", model=model, n=_WORDS_A_SIDE)
     wanted = [topic] if isinstance(topic, int) else list(topic or ())
     for number in sorted(set(wanted) - set(rows.topic)):
         raise InputError(

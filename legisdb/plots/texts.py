@@ -44,7 +44,7 @@ def text_scores(
     named if they fit on a page; `names` overrules that. `label` picks texts out by doc_id.
     """
     model = choose(db, "text_scores", model, "a scaling model")
-    texts = _with_facts(db, model, frame(db, "texts", model=model), by)
+    texts = _with_facts(db, model, frame(db, "texts:texts", model=model), by)
     rows, axis = texts.dropna(subset="x").sort_values(["x", "id"]), texts.axis.iloc[0]
     if rows.empty:
         raise InputError(f"{model!r} scored no text. See the column note of scaling_scores.")
@@ -80,8 +80,8 @@ def text_scores(
 
 def _with_facts(db: Database, model: str, rows: pd.DataFrame, by: str | None) -> pd.DataFrame:
     """`rows` with `party` and `by`, from the texts' columns or else their speakers and dates."""
-    source = frame(db, "source_table", model=model).name.iloc[0]
-    facts = frame(db, "text_facts", source=source, model=model).rename(columns=str.lower)
+    source = frame(db, "texts:source_table", model=model).name.iloc[0]
+    facts = frame(db, "texts:text_facts", source=source, model=model).rename(columns=str.lower)
     facts = facts.set_index(facts.doc_id.astype(str))
     facts = facts[~facts.index.duplicated()].convert_dtypes()
 

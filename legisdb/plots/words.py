@@ -33,7 +33,7 @@ def word_scores(
     texts that were fitted, if they are still within reach.
     """
     model = choose(db, "word_scores", model, "a scaling, ridge or lasso model")
-    rows = frame(db, "words", model=model)
+    rows = frame(db, "words:words", model=model)
     if rows.y.isna().all():
         rows = _with_counts(db, model, rows, documents)
     x_axis, y_axis = rows.x_axis.iloc[0], rows.y_axis.iloc[0]
@@ -61,7 +61,9 @@ def word_scores(
 def _with_counts(
     db: Database, model: str, rows: pd.DataFrame, documents: Relation | None
 ) -> pd.DataFrame:
-    source = frame(db, "source", model=model).documents.iloc[0] if documents is None else documents
+    source = (
+        frame(db, "words:source", model=model).documents.iloc[0] if documents is None else documents
+    )
     try:
         used = db.explain_scores(model, source, top=len(rows))
     except InputError:
@@ -107,7 +109,7 @@ def topics(
 ) -> Plot:
     """Topics by discrimination and difficulty, naming `top` of the outermost and commonest."""
     model = choose(db, "topics", model, "a model fitted with the method iptm")
-    rows = narrowed(frame(db, "topics", model=model), model, dim=dim)
+    rows = narrowed(frame(db, "words:topics", model=model), model, dim=dim)
     top = (8 if is_narrow(width) else 24) if top is None else top
     spread = rows[["x", "y"]].std().fillna(1).replace(0, 1)
     distance = (((rows[["x", "y"]] - rows[["x", "y"]].median()) / spread) ** 2).sum(axis=1)
