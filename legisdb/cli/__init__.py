@@ -9,7 +9,12 @@ from typing import Any
 import click
 import duckdb
 
+from legisdb.cli._table import printable_lines
 from legisdb.errors import LegisdbError
+
+
+def _show_note(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(printable_lines(f"Note: {message}"), err=True)
 
 
 class _Commands(click.Group):
@@ -28,12 +33,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings():
-                warnings.showwarning = lambda text, *_, **__: click.echo(f"Note: {text}", err=True)
+                warnings.showwarning = _show_note
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of our output has gone
         except (LegisdbError, duckdb.Error, OSError) as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(printable_lines(str(error))) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

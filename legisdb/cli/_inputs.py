@@ -3,19 +3,16 @@
 import glob
 import re
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
-import legisdb
 from legisdb.api.relations import is_file, read_file
 from legisdb.api.statement import Statement
 from legisdb.api.verb import VERBS
 from legisdb.errors import InputError
 from legisdb.storage import destination
-from legisdb.storage.file import MEMORY
 
 # Whatever in a statement could be a file's name.
 _NAME = re.compile(r"'((?:[^']|'')*)'|\"((?:[^\"]|\"\")*)\"|([\w./-]+\.\w+)")
@@ -23,13 +20,6 @@ _NAME = re.compile(r"'((?:[^']|'')*)'|\"((?:[^\"]|\"\")*)\"|([\w./-]+\.\w+)")
 encoding_option = click.option(
     "--encoding", help="The encoding of text files that are not Unicode. [default: Windows-1252]"
 )
-
-
-def open_to_write(database: str | Path, options: Mapping[str, Any]) -> legisdb.Database:
-    """A missing file is made only if `options` bring votes or texts. Otherwise it is a typo."""
-    brings_data = any(options.get(name) is not None for name in ("votes", "documents", "counts"))
-    is_mistyped = database != MEMORY and not Path(database).exists() and not brings_data
-    return legisdb.connect(database, read_only=is_mistyped)  # which refuses a missing file
 
 
 def read_in_encoding(options: dict[str, Any], encoding: str | None, verb: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import duckdb
 
 import legisdb
 from legisdb.api.statement import Statement
+from legisdb.cli._database import is_missing
 from legisdb.cli._output import choose_format, write
 from legisdb.errors import InputError, StoreError
 from legisdb.storage import destination
@@ -22,7 +23,7 @@ class Session:
         self.path = path
         self.must_only_read = read_only
         self.is_writable = path == MEMORY or (writes and not read_only)
-        self._is_blank = path != MEMORY and not Path(path).exists()
+        self._is_blank = is_missing(path)
         self.db = legisdb.connect(path, read_only=not self.is_writable)
 
     def close(self) -> None:

@@ -20,6 +20,7 @@ from legisdb.api.verb import VERBS
 from legisdb.cli._inputs import check_inputs, read_script
 from legisdb.cli._output import FORMATS, check_output, choose_format, write
 from legisdb.cli._session import Session
+from legisdb.cli._table import printable_lines
 from legisdb.cli.info import print_info
 from legisdb.errors import InputError, LegisdbError, suggest
 
@@ -33,6 +34,7 @@ COMMANDS = {
     ".read": "FILE    run the statements in FILE",
     ".quit": "        leave; so does Ctrl-D",
 }
+_EXITS = {".quit", ".exit", ".q", "quit", "exit", "\\q"}
 _WORD = re.compile(r"(^\s*\.)?\w*$")
 _STRING = re.compile(r"'[^']*'")
 
@@ -105,13 +107,16 @@ class Shell:
                 text = prompt.prompt().strip()
                 if text.rstrip(";") in _EXITS:
                     return
-                self._command(text) if text.startswith(".") else self._statements(text)
+                if text.startswith("."):
+                    self._command(text)
+                else:
+                    self._statements(text)
             except EOFError:
                 return
             except KeyboardInterrupt:
                 click.echo("Interrupted.", err=True)
             except (LegisdbError, duckdb.Error, OSError) as error:
-                click.echo(f"Error: {error}", err=True)
+                click.echo(printable_lines(f"Error: {error}"), err=True)
 
     def _statements(self, text: str) -> None:
         if statements := split(text):
@@ -157,6 +162,3 @@ class Shell:
         for summary, example in function:
             click.echo(f"{summary}\n\n    {example}\n")
         write(details)
-
-
-_EXITS = {".quit", ".exit", ".q", "quit", "exit", "\\q"}

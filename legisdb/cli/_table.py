@@ -27,6 +27,11 @@ def printable(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda m: ascii(m[0])[1:-1], text)
 
 
+def printable_lines(message: str) -> str:
+    """As `printable`, for a message that has lines of its own, and may quote a file."""
+    return "\n".join(map(printable, message.replace("\r\n", "\n").expandtabs(1).split("\n")))
+
+
 def _floats(values: Sequence[float | None]) -> list[str | None]:
     """Three decimals, or more for small numbers. A column rounded already is left as it is."""
     finite = [abs(value) for value in values if value and math.isfinite(value)]

@@ -7,7 +7,8 @@ import click
 
 from legisdb import sql
 from legisdb.api.verb import VERBS
-from legisdb.cli._inputs import encoding_option, open_to_write, read_in_encoding
+from legisdb.cli._database import open_to_fit
+from legisdb.cli._inputs import encoding_option, read_in_encoding
 from legisdb.cli._options import database_argument, options_of
 from legisdb.cli._output import output_options, write
 
@@ -42,7 +43,7 @@ def command(
     **options: Any,
 ) -> None:
     options = read_in_encoding(options, encoding, "evaluate")
-    with open_to_write(database, options) as db:
+    with open_to_fit(database, options) as db:
         if name is None:
             name, taken = options["method"], sql.query("catalog:evaluation_taken")
             numbered = (f"{options['method']}_{n}" for n in count(2))

@@ -3,12 +3,11 @@
 from typing import Any
 
 import click
-import duckdb
 
-import legisdb
 from legisdb.api.verb import VERBS
+from legisdb.cli._database import open_to_fill
+from legisdb.cli._import_report import print_report, verbose_option
 from legisdb.cli._options import database_argument, given, options_of
-from legisdb.cli.import_ import print_report, verbose_option
 
 # Each is an option of the command, and `fetch_` and its name is the verb.
 _PUBLISHERS = ("voteview", "congress", "bills", "openstates", "legiscan", "howtheyvote")
@@ -42,6 +41,7 @@ def command(database: str, **flags: Any) -> None:
     from legisdb.ingest.fetch.transport import DownloadError
 
     asked = {name: flags.pop(name) for name in _PUBLISHERS}
+    # Congress 0 equals False, but was asked for, and is refused by the verb.
     chosen = [
         name for name, value in asked.items() if value not in (None, ()) and value is not False
     ]
@@ -53,22 +53,14 @@ def command(database: str, **flags: Any) -> None:
         flag = f"--{'no-' * (options[unknown[0]] is False)}{unknown[0]}"
         raise click.UsageError(f"{flag} does not go with --{publisher}.")
     what = [] if asked[publisher] is True else [asked[publisher]]
-    with legisdb.connect(database) as db:
-        try:
+    try:
+        with open_to_fill(database) as db:
             report = getattr(db, verb)(*what, **options)
-        except DownloadError as error:
-            if error.report:
-                _print(duckdb.from_arrow(error.report))
-            raise
-        _print(report)
-        if len(report.filter("status = 'refit' AND detail LIKE 'Failed:%'")):
-            raise click.ClickException("The record is up to date, but some models failed.")
-
-
-def _print(report: duckdb.DuckDBPyRelation) -> None:
-    print_report(report)
-    lines = report.fetchall()
-    for wanted in ("unchanged", "refit", "note", "credit"):
-        for status, item, _, count, detail in (line for line in lines if line[0] == wanted):
-            text = f"{count:,} {detail}" if count else ": ".join(filter(None, [item, detail]))
-            click.echo(f"{'same' if count else status:8} {text}")
+            print_report(report.fetchall())
+            some_failed = len(report.filter("status = 'refit' AND detail LIKE 'Failed:%'"))
+    except DownloadError as error:
+        if error.report:
+            print_report([tuple(row.values()) for row in error.report.to_pylist()])
+        raise
+    if some_failed:
+        raise click.ClickException("The record is up to date, but some models failed.")

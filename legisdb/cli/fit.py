@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from legisdb.cli._inputs import encoding_option, open_to_write, read_in_encoding
+from legisdb.cli._database import open_to_fit
+from legisdb.cli._inputs import encoding_option, read_in_encoding
 from legisdb.cli._options import database_argument, given, options_of
 from legisdb.cli._output import output_options, write
 from legisdb.models import registry, votes
@@ -36,7 +37,7 @@ def command(
     kind = _KINDS[method]
     options = given(flags) | ({"method": method} if "method" in kind.parameters else {})
     options = read_in_encoding(options, encoding, kind.verb)
-    with open_to_write(database, options) as db:
+    with open_to_fit(database, options) as db:
         write_fits(getattr(db, kind.verb)(name, **options), format_, output)
 
 

@@ -27,6 +27,7 @@ _PARTS = {
     "whip": "Whip list",
     "members": "Members",
 }
+# The parts of the summary, in order, each with what a method must be able to do.
 _SUMMARY = dict.fromkeys(["similar", "explain"], EXPLANATIONS)
 _SUMMARY |= dict.fromkeys(["doubtful", "lobby", "tally"], TALLIES)
 _ORDERS = {
@@ -70,29 +71,42 @@ def command(
         if _bills.is_bill_model(db, model):
             options = read_in_encoding(options | given({"show": show}), encoding, "predict_bills")
             write(_bills.forecasts(db, model, inputs, options), format_, output)
-            return
-    if not inputs or options.keys() & VERBS["predict_bills"].parameters:
-        raise click.UsageError(_bills.NOT_FOR_VOTES.format(model=model))
-    with legisdb.connect(database, read_only=True) as db:
-        options |= _drafts(db, inputs, encoding)
-        two = any(name.startswith("other_") for name in options)
-        if two and show in ("explain", "similar", "lobby", "whip"):
-            raise click.UsageError(f"--show {show} takes one draft at a time.")
-        rows = _part(db, model, show or "members", two, options)
-        if output or choose_format(format_, output) != "table":
-            write(rows, format_, output)
-            return
-        _print(rows)
-        if show:
-            return
-        # The summary comes last, where a long list of members does not scroll it away.
-        ((method,),) = db.sql(sql.query("catalog:method"), [model]).fetchall()
-        several = len(options.get("bill", ())) > 1
-        for part in _OF_TWO if two else ("lobby", "tally") if several else _SUMMARY:
-            if _SUMMARY[part] in METHODS[method].abilities:
-                click.echo(f"\n{(_OF_TWO if two else _PARTS)[part]}:")
-                rows = _part(db, model, part, two, {"top": 5} | options)
-                _print(rows.filter("kind <> 'similar bill'") if part == "explain" else rows)
+        elif not inputs or options.keys() & VERBS["predict_bills"].parameters:
+            raise click.UsageError(_bills.NOT_FOR_VOTES.format(model=model))
+        else:
+            _votes(db, model, show, options | _drafts(db, inputs, encoding), format_, output)
+
+
+def _votes(
+    db: legisdb.Database,
+    model: str,
+    show: str | None,
+    options: dict[str, Any],
+    format_: str | None,
+    output: str | None,
+) -> None:
+    two = _compares_two(options)
+    if two and show in ("explain", "similar", "lobby", "whip"):
+        raise click.UsageError(f"--show {show} takes one draft at a time.")
+    rows = _part(db, model, show or "members", options)
+    if output or choose_format(format_, output) != "table":
+        write(rows, format_, output)
+        return
+    _print(rows)
+    if show:
+        return
+    # The summary comes last, where a long list of members does not scroll it away.
+    ((method,),) = db.sql(sql.query("catalog:method"), [model]).fetchall()
+    several = len(options.get("bill", ())) > 1
+    for part in _OF_TWO if two else ("lobby", "tally") if several else _SUMMARY:
+        if _SUMMARY[part] in METHODS[method].abilities:
+            click.echo(f"\n{(_OF_TWO if two else _PARTS)[part]}:")
+            rows = _part(db, model, part, {"top": 5} | options)
+            _print(rows.filter("kind <> 'similar bill'") if part == "explain" else rows)
+
+
+def _compares_two(options: dict[str, Any]) -> bool:
+    return any(name.startswith("other_") for name in options)
 
 
 def _drafts(db: legisdb.Database, inputs: tuple[str, ...], encoding: str | None) -> dict[str, Any]:
@@ -121,8 +135,10 @@ def _print(rows: duckdb.DuckDBPyRelation) -> None:
 
 
 def _part(
-    db: legisdb.Database, model: str, part: str, two: bool, options: dict[str, Any]
+    db: legisdb.Database, model: str, part: str, options: dict[str, Any]
 ) -> duckdb.DuckDBPyRelation:
+    """One of `_PARTS`. A part that lists members has their names, and is in its own order."""
+    two = _compares_two(options)
     verb = {
         "tally": "compare_tallies" if two else "predict_text_tally",
         "lobby": "whip_list",

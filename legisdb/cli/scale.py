@@ -9,8 +9,9 @@ import pyarrow as pa
 
 import legisdb
 from legisdb import sql
-from legisdb.cli._inputs import encoding_option, open_to_write, read_in_encoding
-from legisdb.cli._options import options_of
+from legisdb.cli._database import open_to_fit
+from legisdb.cli._inputs import encoding_option, read_in_encoding
+from legisdb.cli._options import given, options_of
 from legisdb.cli._output import output_options, write
 from legisdb.errors import InputError
 from legisdb.ingest.files import read_documents, read_table
@@ -18,6 +19,8 @@ from legisdb.ingest.files.sheets import TABLE_SUFFIXES
 from legisdb.models.declaration import CLASSIFIES, SUPERVISED
 from legisdb.models.registry import METHODS
 from legisdb.models.text_scaling import KIND
+from legisdb.models.text_scaling.options import SOURCES
+from legisdb.storage.destination import is_database
 
 _DATABASES = {".duckdb", ".ddb", ".db"}
 # A table of texts may carry its own references, in the first of these columns that it has.
@@ -53,9 +56,10 @@ def command(
     """
     if not paths and not (options["counts"] or options["documents"]):
         raise click.UsageError("Give a DB, the texts as PATH, or --counts.")
-    database = paths[0] if paths and paths[0].suffix.lower() in _DATABASES else None
+    has_database = paths and (paths[0].suffix.lower() in _DATABASES or is_database(paths[0]))
+    database = paths[0] if has_database else None
     files = paths[1:] if database else paths
-    options = {key: value for key, value in options.items() if value is not None}
+    options = given(options)
     if (name or model) and not database:
         raise click.UsageError("--name and --model need a DB (a .duckdb file) before the texts.")
     if model and (name or pairs or options.keys() - {"documents", "counts", "vocab", "rescale"}):
@@ -70,10 +74,10 @@ def command(
     if not model:
         options |= _references(pairs, options)
     if database and name:
-        db = open_to_write(database, options)
+        opened = open_to_fit(database, options)
     else:
-        db = legisdb.connect(database or ":memory:", read_only=bool(database))
-    with db:
+        opened = legisdb.connect(database or ":memory:", read_only=bool(database))
+    with opened as db:
         write(_scores(db, name, model, options), format_, output)
 
 
@@ -86,9 +90,9 @@ def _scores(
         scores = db.score_texts(model, **texts | options)
         ((method,),) = db.execute(sql.query("catalog:method"), [model]).fetchall()
     elif name:
-        (fitted,) = db.fit_scaling(name, **options).select("converged, note").fetchall()
-        if not fitted[0]:
-            click.echo(fitted[1], err=True)
+        ((converged, note),) = db.fit_scaling(name, **options).select("converged, note").fetchall()
+        if not converged:
+            click.echo(note, err=True)
         scores = db.sql(sql.query("scaling/shell:scores"), [name])
     else:
         scores = db.scale_texts(**options)
@@ -119,11 +123,11 @@ def _texts(files: tuple[Path, ...], encoding: str | None) -> pa.Table:
 def _references(pairs: tuple[str, ...], options: dict[str, Any]) -> dict[str, pa.Table]:
     """The option `refs`, from --ref or from a column of the texts, if no other gives references."""
     column = "class" if CLASSIFIES in KIND.method(options).abilities else "score"
-    given = options.keys() & {"refs", "labels", "from_ideal_points", "from_discrimination"}
+    has_others = any(name in options for name in SOURCES)
     texts = options.get("documents")
     columns = {c.lower(): c for c in texts.column_names} if isinstance(texts, pa.Table) else {}
     if pairs:
-        if given:
+        if has_others:
             raise click.UsageError("Give the references with --ref or another way, not both.")
         split = [pair.rpartition("=") for pair in pairs]
         if not all(doc_id and value for doc_id, _, value in split):
@@ -134,7 +138,7 @@ def _references(pairs: tuple[str, ...], options: dict[str, Any]) -> dict[str, pa
             doc_ids = tuple(_doc_id(doc_id, known) for doc_id in doc_ids)
         return {"refs": pa.table({"doc_id": list(doc_ids), column: list(values)})}
     own = [columns[c] for c in _OWN_REFERENCES[column] if c in columns]
-    if given or not own or "doc_id" not in columns or not isinstance(texts, pa.Table):
+    if has_others or not own or "doc_id" not in columns or not isinstance(texts, pa.Table):
         return {}
     return {"refs": texts.select([columns["doc_id"], own[0]]).rename_columns(["doc_id", column])}
 

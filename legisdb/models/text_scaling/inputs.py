@@ -18,9 +18,8 @@ from legisdb.errors import InputError, suggest
 from legisdb.models.declaration import CLASSIFIES, IDEAL_POINTS, SUPERVISED
 from legisdb.models.stored import usable
 from legisdb.models.text_scaling import KIND
+from legisdb.models.text_scaling.options import SOURCES
 from legisdb.storage.job import Job
-
-SOURCES = ("refs", "labels", "from_ideal_points", "from_discrimination")
 
 
 @dataclass(frozen=True)

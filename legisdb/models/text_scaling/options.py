@@ -5,6 +5,9 @@ from typing import Annotated, TypedDict
 from legisdb.models.options import Option, Relation
 from legisdb.models.shared_options import Documents, Scope, Seed, VocabularyOptions
 
+# The options that can give a model its references.
+SOURCES = ("refs", "labels", "from_ideal_points", "from_discrimination")
+
 CountsTable = Annotated[
     Relation | None,
     Option(
