@@ -30,9 +30,9 @@ def _with_plain_text(values: Row) -> Row:
     return values | {"text": text.read()} if isinstance(text, HeldText) else values
 
 
-def stated(table: str) -> str:
-    """What to read for the rows of `table` without the values that legisdb inferred."""
-    return "stated_rollcalls()" if table == "rollcalls" else table
+def stated(table: str, among: str) -> str:
+    """What to read for `table` without inferred values. Only the keys in `among` are needed."""
+    return f"stated_rollcalls('{among}')" if table == "rollcalls" else table
 
 
 def key_text(key: Key) -> str:
@@ -53,7 +53,7 @@ class _Merge:
         self.credits: dict[str, list[Credit]] = defaultdict(list)
         self.fragments = {
             "table": table,
-            "stated": stated(table),
+            "stated": stated(table, among="import_keys"),
             "name": sql.literal(table),
             "same_key": " AND ".join(
                 f"t.{c} IS NOT DISTINCT FROM k.{c}" for c in map(sql.identifier, self.columns)

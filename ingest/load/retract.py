@@ -59,7 +59,8 @@ def _row_key(table: str) -> str:
 
 def _withdrawn(writer: Writer, table: str) -> list[str]:
     columns = TABLES[table].key.split()
-    place = {"table": stated(table), "name": sql.literal(table), "row_key": _row_key(table)}
+    source = stated(table, among=table)
+    place = {"table": source, "name": sql.literal(table), "row_key": _row_key(table)}
     rows = writer.table("retract:candidates", **place).to_pylist()
     writer.give_keys([row["legisdb_key"] for row in rows])
     in_use = _in_use(writer, table) if rows else set()

@@ -66,7 +66,7 @@ def _only_what_was_stated(writer: Writer, extracts: Sequence[Extract]) -> Iterat
     writer.cursor.execute(sql.query("chambers:withdraw"))
     yield
     writer.cursor.execute(sql.query("chambers:supply"))
-    writer.run("kinds:forget", **touched.sessions(writer, *_EVIDENCE_OF_KINDS))
+    writer.run("kinds:due", **touched.sessions(writer, *_EVIDENCE_OF_KINDS))
     writer.cursor.execute(sql.stored("queries/kinds"))
     touched.note_selected(writer, "rollcalls", "FROM kinds_changed")
 

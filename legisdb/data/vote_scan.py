@@ -15,6 +15,7 @@ from legisdb.data.vote_index import VoteIndex
 from legisdb.errors import InputError
 from legisdb.kernels import Array
 from legisdb.numeric.arrays import joined, numbered
+from legisdb.storage import narrowing
 from legisdb.storage.job import Job
 
 Scope = Mapping[str, Any]
@@ -87,7 +88,8 @@ class Scan:
         return votes
 
     def _read_votes(self, job: Job) -> tuple[pa.Table, VoteIndex]:
-        source = {"votes": "legisdb_votes" if self._is_given else "votes"}
+        stored = narrowing.votes_of(job, self._within["legislature"])
+        source = {"votes": "legisdb_votes" if self._is_given else stored}
         rollcalls = numbered(self.rollcalls.select(["rollcall_id"])).filter(self.in_venue)
         job.register("legisdb_rollcalls", rollcalls)
         # Listing the voters takes a second scan, which is needed only if some are not legislators.
@@ -145,7 +147,10 @@ def _shared_scope(job: Job, within: Scope, extent: tuple[int, ...]) -> Scope | N
 
     if not _holds(wider, within) and n_rollcalls(wider, within) < n_rollcalls(within):
         return None
-    ((all_votes,),) = job.once(("votes", extent), lambda: job.rows("votes:n_votes"))
+    stored = {"votes": narrowing.votes_of(job, None)}
+    all_votes = job.once(("votes", extent), lambda: job.table("votes:n_votes", stored))[0][
+        0
+    ].as_py()
     for part in (wider, {**wider, "legislature": within["legislature"]}):
         if limits.fits(_SHARED_BYTES_A_VOTE * all_votes * n_rollcalls(part) / max(extent[0], 1)):
             return part

@@ -21,7 +21,7 @@ from legisdb.models.stored import StoredModel
 from legisdb.parallel.blas import serial_blas
 from legisdb.parallel.tasks import run_tasks
 from legisdb.progress import track
-from legisdb.storage import catalog
+from legisdb.storage import catalog, narrowing
 from legisdb.storage.catalog import Fit
 from legisdb.storage.job import Job
 
@@ -42,7 +42,9 @@ def fit(job: Job, name: str, kind: Kind, options: Options) -> pa.Table:
     """The rows of `models` that the call made or found up to date."""
     before = [model for (model,) in job.rows("catalog:named", name=name)]
     if options.get("per"):
-        rows = _fit_family(job, name, kind, options, before)
+        legislature = scope.resolve(job, options)["legislature"]
+        with narrowing.to_legislature(job, legislature if kind.grouped_by == "votes" else None):
+            rows = _fit_family(job, name, kind, options, before)
     else:
         catalog.claim(job, "model", name, options["replace"] or not before)
         fitted = _fit_alone(job, kind, kind.complete(options), options.get("scheduler"))
@@ -126,7 +128,8 @@ def _fit_family(
     if not options["replace"]:
         # Groups may join a family, so long as it stays split one way.
         depth = _levels_named(next(iter(members.values())))
-        for other in (stored.find(job, name) for name in superseded):
+        every = stored.every(job) if superseded else {}
+        for other in (every[name] or stored.find(job, name) for name in superseded):
             if other.name == family or other.kind != kind or _levels_named(other.options) != depth:
                 catalog.claim(job, "model", family, replace=False)
         superseded = []

@@ -75,7 +75,7 @@ def _sums(job: Job, footprints: Sequence[Footprint]) -> dict[Part, int]:
         columns = sql.tables()[table]
         by = "bill_id" if table == "bills" else next(c for c in _PLACED_BY if c in columns)
         fragments = {
-            "table": table,
+            "table": sql.query("seals:documents") if table == "documents" else table,
             "places": sql.query(f"seals:by_{by}"),
             "person": "legisdb_row.legislator_id"
             if "legislator_id" in columns

@@ -37,6 +37,7 @@ class Job:
         self.given: dict[str, pa.Table] = {}
         # If it will read many scopes in turn, one that holds them all, so that they share a scan.
         self.wider_scope: Mapping[str, Any] | None = None
+        self.narrowed_to: str | None = None  # see `narrowing`
         self._remembered: dict[Hashable, Any] = {}
         self._in_transaction = False
         self._held_back: dict[tuple[str, pa.Schema], list[pa.Table]] | None = None

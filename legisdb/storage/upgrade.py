@@ -27,7 +27,7 @@ def upgrade(connection: duckdb.DuckDBPyConnection, path: str, contents: Contents
         connection.execute(sql.migration(version + 1))
     renewal = _Renewal(connection, wanted)
     renewal.run()
-    connection.execute(sql.query("inferred:forget")).execute(sql.stored("queries/kinds"))
+    connection.execute(sql.query("inferred:all_due")).execute(sql.stored("queries/kinds"))
     if found == 1:
         connection.execute(sql.query("inferred:keep_format_1"))
     layout.stamp(connection, wanted, contents)

@@ -1,6 +1,5 @@
--- name: forget
--- Has every roll call's kind inferred again.
-UPDATE legisdb_internal.inferred_kinds SET n_votes = NULL;
+-- name: all_due
+CREATE OR REPLACE TEMP TABLE kinds_due AS SELECT rollcall_id FROM rollcalls;
 
 -- name: keep_format_1
 -- A file of format 1 gains its venues, and keeps every other value until its next import. Its readers

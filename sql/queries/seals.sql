@@ -13,6 +13,12 @@ bill_places AS (
     SELECT bill_id, legislature, session
     FROM bills
     WHERE coalesce(list_contains($legislatures::VARCHAR[], lower(legislature)), true)
+),
+
+text_places AS (
+    SELECT doc_id, legislature, session FROM rolls
+    UNION
+    SELECT d.doc_id, b.legislature, b.session FROM documents AS d JOIN bill_places AS b USING (bill_id)
 )
 
 SELECT p.legislature, p.session, sum(hash(hash(legisdb_row, person.digest)))::VARCHAR AS total
@@ -32,11 +38,11 @@ JOIN rolls AS p ON legisdb_row.rollcall_id = p.rollcall_id
 JOIN bill_places AS p ON legisdb_row.bill_id = p.bill_id
 
 -- name: by_doc_id
-JOIN (
-    SELECT doc_id, legislature, session FROM rolls
-    UNION
-    SELECT d.doc_id, b.legislature, b.session FROM documents AS d JOIN bill_places AS b USING (bill_id)
-) AS p ON legisdb_row.doc_id = p.doc_id
+JOIN text_places AS p ON legisdb_row.doc_id = p.doc_id
+
+-- name: documents
+-- By their rows, so that DuckDB can skip the other legislatures' texts.
+(FROM documents WHERE rowid IN (SELECT rowid FROM documents SEMI JOIN text_places USING (doc_id)))
 
 -- name: by_amendment_id
 JOIN (

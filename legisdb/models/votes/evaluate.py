@@ -30,7 +30,7 @@ from legisdb.models.votes.yea.method import yea_share
 from legisdb.parallel.blas import serial_blas
 from legisdb.parallel.tasks import run_tasks
 from legisdb.progress import track
-from legisdb.storage import catalog
+from legisdb.storage import catalog, narrowing
 from legisdb.storage.catalog import Fit
 from legisdb.storage.job import Job
 
@@ -62,7 +62,8 @@ def evaluate(job: Job, name: str, options: Options) -> pa.Table:
                 yield partial(FitError, str(error))
 
     results, failures = [], []
-    with serial_blas():
+    legislature = scope.resolve(job, options)["legislature"]
+    with serial_blas(), narrowing.to_legislature(job, legislature):
         for fit in track(run_tasks(tasks(), options["scheduler"]), "Held-out fits"):
             history, split = running.popleft()
             results.append(_predict(job, history, split, fit, options))

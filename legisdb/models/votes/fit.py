@@ -27,7 +27,7 @@ from legisdb.models.votes.cases import Cases, read_cases
 from legisdb.models.votes.methods import TrainingSet, code_of
 from legisdb.models.votes.pooling import pool_cases, pool_records
 from legisdb.models.votes.proposals import still_unvoted, with_introduced, with_proposals
-from legisdb.storage import catalog
+from legisdb.storage import catalog, narrowing
 from legisdb.storage.catalog import Fit
 from legisdb.storage.job import Job
 
@@ -85,6 +85,11 @@ class History:
 
 def read_history(job: Job, options: Options) -> History:
     """The votes that `options` names and, if the method looks back, the sessions before."""
+    with narrowing.to_legislature(job, scope.resolve(job, options)["legislature"]):
+        return _read_with_earlier(job, options)
+
+
+def _read_with_earlier(job: Job, options: Options) -> History:
     own = _read(job, options)
     parts = []
     if LOOKS_BACK in KIND.method(options).abilities and options["session"]:

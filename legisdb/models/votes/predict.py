@@ -25,7 +25,7 @@ from legisdb.models.votes.cases import Cases, draft_cases, read_cases, refuse_wi
 from legisdb.models.votes.methods import Explainer, Predictor, Tallier, code_of
 from legisdb.models.votes.proposals import with_proposals
 from legisdb.parallel.blas import serial_blas
-from legisdb.storage import catalog
+from legisdb.storage import catalog, narrowing
 from legisdb.storage.job import Job
 
 _CACHED_MODELS = 8
@@ -56,13 +56,13 @@ def _answer(
 ) -> pa.Table:
     """`rows_of` a draft, or else of the roll calls given as `rollcalls`."""
     model, predictor = load(job, name, ability)
-    cases = _given_cases(job, model) if draft is None else draft_cases(job, model, draft)
     reads_proposals = READS_PROPOSALS in model.method.abilities
-    if reads_proposals:
-        cases = with_proposals(job, cases, earlier_votes=True)
-    elif draft and draft["amends"]:
-        usable(job, name, READS_PROPOSALS)
-    with serial_blas():
+    with narrowing.to_legislature(job, model.row["legislature"]), serial_blas():
+        cases = _given_cases(job, model) if draft is None else draft_cases(job, model, draft)
+        if reads_proposals:
+            cases = with_proposals(job, cases, earlier_votes=True)
+        elif draft and draft["amends"]:
+            usable(job, name, READS_PROPOSALS)
         rows = rows_of(job, predictor, cases)
     if reads_proposals or cases.scheduled:
         return rows

@@ -1,9 +1,11 @@
--- The files of this folder, in order, infer what each vote was. They take the roll calls that have no
--- n_votes in inferred_kinds, which must be those of whole sessions.
+-- The files of this folder, in order, infer what each vote was. They take the roll calls in the
+-- table kinds_due, which must be those of whole sessions.
 
 -- asked is the question without the measure's title, whose words would mislead. Congress puts the
 -- title after a colon or in brackets, unless it says only "On the Motion".
 CREATE OR REPLACE TEMP TABLE kinds_rollcalls AS
+WITH due AS MATERIALIZED (FROM legisdb_internal.stated_rollcalls('kinds_due'))
+
 SELECT
     r.rollcall_id, r.legislature, r.session, r.chamber, r.date, r.bill_id, r.question, r.source_category,
     r.description, r.venue, r.category, r.is_passage, r.requires, b.bill_type,
@@ -14,6 +16,5 @@ SELECT
         WHEN length(b.title) >= 15 THEN replace(r.question, b.title, '')
         ELSE r.question
     END AS asked
-FROM legisdb_internal.stated_rollcalls() AS r
-ANTI JOIN (FROM legisdb_internal.inferred_kinds WHERE n_votes IS NOT NULL) USING (rollcall_id)
-LEFT JOIN bills AS b USING (bill_id);
+FROM due AS r
+LEFT JOIN (FROM bills SEMI JOIN due USING (bill_id)) AS b USING (bill_id);

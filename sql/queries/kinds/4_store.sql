@@ -17,9 +17,10 @@ UPDATE rollcalls AS r SET venue = c.venue, category = c.category, is_passage = c
 FROM kinds_changed AS c
 WHERE r.rollcall_id = c.rollcall_id;
 
-DELETE FROM legisdb_internal.inferred_kinds WHERE n_votes IS NULL;
+DELETE FROM legisdb_internal.inferred_kinds WHERE n_votes IS NULL OR rollcall_id IN (FROM kinds_due);
 INSERT INTO legisdb_internal.inferred_kinds BY NAME FROM kinds_inferred;
 
+DROP TABLE kinds_due;
 DROP TABLE kinds_rollcalls;
 DROP TABLE kinds_wording;
 DROP TABLE kinds_venues;
