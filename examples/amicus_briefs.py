@@ -36,8 +36,8 @@ BY_SIGN = "SELECT doc_id, CASE WHEN score > 0 THEN 'P' ELSE 'R' END AS predicted
 def graded(db: legisdb.Database, predictions: str, **parameters: object) -> str:
     """Accuracy and F1 on the amicus briefs."""
     query = f"""
-        WITH guesses AS ({predictions})
-        SELECT accuracy, f1 FROM classification_report('guesses', 'amici') WHERE class IS NULL
+        WITH predictions AS ({predictions})
+        SELECT accuracy, f1 FROM classification_report('predictions', 'amici') WHERE class IS NULL
     """
     ((accuracy, f1),) = db.execute(query, parameters).fetchall()
     return f"{accuracy:.3f} / {f1:.3f}"

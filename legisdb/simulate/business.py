@@ -12,35 +12,38 @@ import pyarrow.compute as pc
 from scipy import special
 
 from legisdb.kernels import Array
-from legisdb.simulate.shared import ABSENCE, SimulatedSession, keenest, proposals, table_of
-from legisdb.simulate.words import TOPICS, texts_of
+from legisdb.simulate.shared import (
+    ABSENCE,
+    SimulatedSession,
+    introduction_days,
+    keenest,
+    proposals,
+    sponsors_of,
+    subjects_of,
+    table_of,
+)
+from legisdb.simulate.words import texts_of
 
 
 def dead_bills(rng: np.random.Generator, session: SimulatedSession, n: int) -> dict[str, pa.Table]:
     """Of three times as many bills, those that the first chamber's median member likes least."""
-    seated = next(iter(session.seated.values()))
     mixtures, parameters = proposals(rng, 3 * n)
-    appeal = parameters @ [np.median(session.position[seated]), 1] + rng.normal(0, 4, 3 * n)
+    median = np.median(session.position[session.first_chamber])
+    appeal = parameters @ [median, 1] + rng.normal(0, 4, 3 * n)
     shelved = np.sort(np.argsort(appeal)[:n])
     ids = [f"d{k + 1}-{session.number}" for k in range(n)]
-    subjects = np.array(list(TOPICS))[mixtures[shelved].argmax(axis=1)]
-    opened = (np.datetime64("2019") + 2 * session.number).astype("datetime64[D]")
-    introduced = opened + 5 + np.arange(1, n + 1) * 640 // n
-    sponsors = [
-        {"bill_id": bill, "legislator_id": session.people[person].as_py()}
-        | {"role": "cosponsor" if rank else "sponsor", "joined": day.item()}
-        for bill, day, slope in zip(ids, introduced, parameters[shelved, 0], strict=True)
-        for rank, person in enumerate(
-            keenest(rng, seated, session.position, slope)[: 1 + rng.poisson(3)]
-        )
-    ]
+    subjects = subjects_of(mixtures[shelved])
+    introduced = introduction_days(session.number, n)
+    sponsors = sponsors_of(
+        rng, session, zip(ids, introduced, parameters[shelved, 0], strict=True), 3
+    )
     titles = [f"A simulated bill on {subject}" for subject in subjects]
     texts = texts_of(rng, mixtures[shelved], session.words)
     return {
         "bills": table_of(
             bill_id=ids, title=titles, introduced=introduced, subject=subjects, **session.place
         ),
-        "sponsors": pa.Table.from_pylist(sponsors),
+        "sponsors": sponsors,
         "documents": table_of(doc_id=ids, bill_id=ids, text=texts),
     }
 
@@ -50,10 +53,12 @@ def amendments_of(
 ) -> dict[str, pa.Table]:
     """Amendments, which please fewer than bills do. One in five meets a motion to table."""
     mixtures, parameters = proposals(rng, n)
-    amended, tabled = rng.integers(len(bills), size=n), rng.random(n) < 0.2
+    amended = rng.integers(len(bills), size=n)
+    tabled = rng.random(n) < 0.2
     ids = [f"a{k + 1}-{session.number}" for k in range(n)]
     turn = np.arange(n) % len(session.seated)
-    chambers, offerers, votes, results = np.array(list(session.seated))[turn], [], [], []
+    chambers = np.array(list(session.seated))[turn]
+    offerers, votes, results = [], [], []
     for k, (slope, level) in enumerate(parameters):
         seated = session.seated[chambers[k]]
         offerers.append(keenest(rng, seated, session.position, slope)[0])
@@ -64,7 +69,7 @@ def amendments_of(
         voters = session.people.take(seated)
         votes.append(table_of(legislator_id=voters, rollcall_id=ids[k], position=cast))
         results.append("Passed" if sum(cast == "yea") > sum(cast == "nay") else "Failed")
-    subjects = np.array(list(TOPICS))[mixtures.argmax(axis=1)]
+    subjects = subjects_of(mixtures)
     return {
         "amendments": table_of(
             amendment_id=ids,

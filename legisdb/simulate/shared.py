@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,11 @@ class SimulatedSession:
     words: int
 
     @property
+    def first_chamber(self) -> Array:
+        """The members of the chamber in which bills begin."""
+        return next(iter(self.seated.values()))
+
+    @property
     def place(self) -> dict[str, str]:
         return {"legislature": "simulated", "session": str(self.number)}
 
@@ -33,6 +39,33 @@ def proposals(rng: np.random.Generator, n: int) -> tuple[Array, Array]:
     mixtures = rng.dirichlet(np.full(len(TOPICS), 0.08), n)
     effects = np.array([topic[:2] for topic in TOPICS.values()])
     return mixtures, mixtures @ effects + rng.normal(0, [0.9, 0.7], (n, 2))
+
+
+def subjects_of(mixtures: Array) -> Array:
+    """The name of each proposal's largest topic."""
+    return np.array(list(TOPICS))[mixtures.argmax(axis=1)]
+
+
+def introduction_days(session: int, n: int) -> Array:
+    """The days of n bills, spread over most of a session. Session 1 opens in 2021."""
+    opened = np.datetime64(f"{2019 + 2 * session}-01-01")
+    return opened + 5 + np.arange(1, n + 1) * 640 // n
+
+
+def sponsors_of(
+    rng: np.random.Generator,
+    session: SimulatedSession,
+    bills: Iterable[tuple[str, np.datetime64, float]],
+    mean_cosponsors: int,
+) -> pa.Table:
+    """Rows of `sponsors` for `bills`, each given as (id, day, discrimination)."""
+    rows = []
+    for bill, day, slope in bills:
+        keen = keenest(rng, session.first_chamber, session.position, slope)
+        for rank, person in enumerate(keen[: 1 + rng.poisson(mean_cosponsors)]):
+            who = {"bill_id": bill, "legislator_id": session.people[person].as_py()}
+            rows.append(who | {"role": "cosponsor" if rank else "sponsor", "joined": day.item()})
+    return pa.Table.from_pylist(rows)
 
 
 def keenest(rng: np.random.Generator, seated: Array, position: Array, slope: float) -> Array:
