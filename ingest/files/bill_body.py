@@ -190,8 +190,8 @@ def _from_page(source: Source) -> BillText:
             raise source.refusal("is cut short: it has no closing </pre>. Get a fresh copy.")
         page = html.unescape(re.sub(r"(?i)</?(?:html|body|pre|a|title|head)\b[^<>]*>", "", page))
     page = page.replace("\0", "").replace("\xa0", " ").replace("\t", " ")
-    page = "".join(piece.rpartition("</DELETED>")[2] if i and "</DELETED>" in piece else piece
-                   for i, piece in enumerate(page.split("<DELETED>")))  # fmt: skip
+    before, *struck = page.split("<DELETED>")
+    page = before + "".join(piece.rpartition("</DELETED>")[2] for piece in struck)
     banner, measure = _BANNER.search(page), _MEASURE.search(page, 0, 2000)
     if not banner or not measure:
         raise DamageError("its heading names no bill")

@@ -83,9 +83,10 @@ def json_has(source: Source, *keys: str) -> bool:
 
 
 def parse_json(source: Source) -> Any:
+    text = source.text()
     try:
-        return json.loads(source.text())
-    except (json.JSONDecodeError, RecursionError) as error:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:  # a number of thousands of digits too
         raise source.refusal(f"is damaged JSON: {error}. Get a fresh copy.") from None
 
 

@@ -108,7 +108,8 @@ class Table:
                 cell = encode(self._columns[name].take(repeats))
                 same = cell.map(lambda text: cells.column_name(text or "")).where(name.__eq__)
                 repeats = repeats[same]
-        self.drop_rows(np.concatenate([blank, repeats if others else blank]))
+        # With one column, a cell that equals the heading may be data.
+        self.drop_rows(np.concatenate([blank, repeats]) if others else blank)
 
     def drop_rows(self, rows: np.ndarray) -> None:
         if len(rows):
@@ -202,13 +203,16 @@ class Table:
             return self.raw(name)
         if kind == "VARCHAR":
             return self.parse(name, self.text_parser(name), needed=needed)
-        parsers: dict[str, ParserOf] = {
-            "DATE": lambda column: date_parser(column, self.date_order),
-            "BOOLEAN": lambda _: cells.parse_truth,
-        }
-        whole = pa.types.is_integer(ARROW_TYPES[kind])
-        numbers: ParserOf = lambda c: cells.number_parser(c, whole, self.sheet.comma_likely)  # noqa: E731
-        return self.parse(name, parsers.get(kind, numbers), cells.MISSING, needed)
+
+        def parser_of(column: Sequence[str]) -> cells.Parser:
+            if kind == "DATE":
+                return date_parser(column, self.date_order)
+            if kind == "BOOLEAN":
+                return cells.parse_truth
+            whole = pa.types.is_integer(ARROW_TYPES[kind])
+            return cells.number_parser(column, whole, self.sheet.comma_likely)
+
+        return self.parse(name, parser_of, cells.MISSING, needed)
 
     def texts(self) -> list[HeldText] | list[str | None]:
         """The column `text`. Typed texts stay where they are, since a copy could be gigabytes."""

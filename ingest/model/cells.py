@@ -69,6 +69,11 @@ def keyword(text: str) -> str:
     return folded.rstrip(".") or folded
 
 
+def word_in(cell: str | None) -> str:
+    """The `keyword` of a cell as it was typed; empty for a blank."""
+    return keyword(tidy(cell) or "")
+
+
 def column_name(text: str) -> str:
     """A header as a column's name: `Legislator ID ` is legislator_id."""
     return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", tidy(text) or "").lower())
@@ -77,7 +82,8 @@ def column_name(text: str) -> str:
 def id_parser(column: Sequence[str]) -> Parser:
     """An id that a spreadsheet took for a number, such as 14226.0 or 14,226, loses what it added.
 
-    The rest of the column makes no difference, so that an id is the same in every file.
+    The rest of the column can have an id refused, but never read in another way, so that an id is
+    the same in every file.
     """
     # Beside 1.1, the ids 1 and 1.0 are not one id written in two ways.
     taken = set(column) if has_decimals(column) else set()

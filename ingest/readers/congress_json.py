@@ -13,20 +13,20 @@ from legisdb.ingest.readers.shared.format import Format
 from legisdb.ingest.readers.shared.proposals import add_proposal, add_vote_in_history, offered_by
 from legisdb.ingest.readers.shared.rollcall import Voters, add_roll, add_tie_break
 
+# Keys that together mark a vote, a version of a text, an amendment or a bill.
+_MARKS = [
+    ("vote_id", "chamber"),
+    ("vote_id", "votes"),
+    ("category", "chamber", "congress"),
+    ("bill_version_id",),
+    ("amendment_id", "amendment_type"),
+    ("actions", "acted_at"),
+    ("bill_id", "bill_type", "congress"),
+]
+
 
 def _recognise(source: Source) -> bool:
-    marks = [
-        ("vote_id", "chamber"),
-        ("vote_id", "votes"),
-        ("category", "chamber", "congress"),
-        ("bill_version_id",),
-    ]
-    marks += [
-        ("amendment_id", "amendment_type"),
-        ("actions", "acted_at"),
-        ("bill_id", "bill_type", "congress"),
-    ]
-    theirs = any(json_has(source, *keys) for keys in marks)
+    theirs = any(json_has(source, *keys) for keys in _MARKS)
     return theirs and not json_has(source, "roll_call_id") and source.opening.startswith("{")
 
 
@@ -53,9 +53,8 @@ def read(source: Source, extract: Extract) -> None:
 
 
 def _member(voter: Fields) -> Member:
-    name = full_name(voter.text("first_name"), voter.text("last_name")) or voter.text(
-        "display_name"
-    )
+    name = full_name(voter.text("first_name"), voter.text("last_name"))
+    name = name or voter.text("display_name")
     party, state = congress.party(voter.text("party")), congress.state(voter.text("state"))
     return Member(congress.person(voter.text("id")), name, party, state)
 

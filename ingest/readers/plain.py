@@ -17,7 +17,7 @@ from legisdb.ingest.files.table import ARROW_TYPES, Table
 from legisdb.ingest.model import cells
 from legisdb.ingest.model.coded import Coded
 from legisdb.ingest.model.extract import USER, Claim, Extract, Place, VoteBlock
-from legisdb.ingest.model.faults import DamageError, refusal
+from legisdb.ingest.model.faults import DamageError, RefusalError, refusal
 from legisdb.ingest.model.positions import NAY, YEA
 from legisdb.ingest.model.settings import ImportSettings
 from legisdb.ingest.model.tables import PLAIN_TABLES, TABLES
@@ -26,14 +26,15 @@ from legisdb.ingest.readers.shared.codes import meanings, read_positions
 from legisdb.ingest.readers.shared.format import Format
 from legisdb.ingest.readers.shared.mapping import open_mapped
 
-# A header often holds the ids of its table's parents too, so children are tried first.
-_BY_HEADER = sorted(PLAIN_TABLES, key=lambda name: len(PLAIN_TABLES[name]) > 1)[::-1]
-_BY_HEADER.sort(key=lambda name: TABLES[name].modest)
+# A header often holds the ids of its table's parents too, so children are tried first: the tables
+# that need several columns, and the later before the earlier. The modest ones come last.
+_BY_HEADER = list(reversed(PLAIN_TABLES))
+_BY_HEADER.sort(key=lambda name: (TABLES[name].modest, len(PLAIN_TABLES[name]) == 1))
 _BLANK = frozenset(["na", "n/a", "#n/a", "nan", "null", "<na>"])
 _ROLES = {"sponsor": "sponsor", "primary": "sponsor", "cosponsor": "cosponsor"}
 # One long sheet of votes often describes the member and the roll call on every row.
 _LIFTED = {"legislators": "legislator_id", "rollcalls": "rollcall_id"}
-_PLACE = ("legislature", "session", "chamber")
+PLACE = ("legislature", "session", "chamber")
 
 
 def _role(text: str) -> str:
@@ -94,9 +95,8 @@ def values_of(table: Table, name: str, kind: str = "VARCHAR", needed: bool = Fal
 
 def _spelled_alike(column: Coded) -> Coded:
     """Red, RED and Red. are one name, which takes its commonest spelling, or else its plainest."""
-    if len({cells.keyword(name) for name in column.values if name}) == sum(
-        map(bool, column.values)
-    ):
+    names = [name for name in column.values if name]
+    if len(set(map(cells.keyword, names))) == len(names):
         return column
     times: Counter[str] = Counter()
     for name, count in zip(column.values, np.bincount(column.codes), strict=False):
@@ -169,18 +169,22 @@ def tables_in(source: Source, settings: ImportSettings) -> list[tuple[Sheet, str
     return [(sheet, identify(sheet, settings, sheet.name, *stem)) for sheet in sheets]
 
 
+def lacking(sheet: Sheet, name: str, column: str) -> RefusalError:
+    """The refusal of a sheet that has no `column`, which the plain table `name` needs."""
+    return refusal(
+        sheet.origin,
+        f"the table {name} needs the columns {', '.join(PLAIN_TABLES[name])}, and this has "
+        f"{sheet.describe()}. Rename yours, or map it with --column {column}=YOURS.",
+    )
+
+
 def read_sheet(sheet: Sheet, name: str, extract: Extract) -> None:
     settings = extract.settings
     header = header_of(sheet, name, settings)
     if header is None:
         needed = PLAIN_TABLES[name]
         seen = settings.rename(sheet.headers[sheet.likely_header], name) if sheet.head else []
-        missing = next((column for column in needed if column not in seen), needed[0])
-        raise refusal(
-            sheet.origin,
-            f"the table {name} needs the columns {', '.join(needed)}, and this has "
-            f"{sheet.describe()}. Rename yours, or map it with --column {missing}=YOURS.",
-        )
+        raise lacking(sheet, name, next((one for one in needed if one not in seen), needed[0]))
     add_table(open_mapped(sheet, header, name, settings), name, extract)
     if name != "votes":
         extract.supplies.add(name)
@@ -193,13 +197,16 @@ def add_table(table: Table, name: str, extract: Extract) -> None:
     if name == "votes":
         _votes(table, extract)
     else:
-        add_rows(table, name, dict.fromkeys(table.names, np.arange(len(table))), extract)
+        add_rows(table, name, extract)
     extract.faults += table.faults
     extract.notes += [*table.notes, f"{name}: {len(table):,} rows"]
 
 
-def add_rows(table: Table, name: str, columns: Mapping[str, np.ndarray], extract: Extract) -> None:
-    """Claim rows for the plain table `name`. Each column of `table` comes with its rows to take."""
+def add_rows(
+    table: Table, name: str, extract: Extract, columns: Mapping[str, np.ndarray] | None = None
+) -> None:
+    """Claim rows for the plain table `name`: all of `table`, or some rows of each of `columns`."""
+    columns = columns or dict.fromkeys(table.names, np.arange(len(table)))
     needed = [column for column in PLAIN_TABLES[name] if column in columns and column != "text"]
     lists: list[list[Any]] = []
     for column, rows in columns.items():
@@ -233,7 +240,7 @@ def _lift(table: Table, parent: str, ids: Coded, extract: Extract) -> set[str]:
         rows, n_values = repeated.consensus(written, ids, first)
         if (n_values < 2).all():
             spent.add(name)
-        elif name in ("date", *_PLACE):  # as with a time for each vote, the meanings may agree
+        elif name in ("date", *PLACE):  # as with a time for each vote, the meanings may agree
             rows, n_values = repeated.consensus(values_of(table, name, kinds[name]), ids, first)
             if (n_values < 2).all() and not any(":" in (text or "") for text in written.values):
                 spent.add(name)
@@ -243,7 +250,7 @@ def _lift(table: Table, parent: str, ids: Coded, extract: Extract) -> set[str]:
         if len(odd := np.flatnonzero(n_values > 1)):
             which = f"{key} {ids.values[odd[0]]}" + f" and {len(odd) - 1:,} more" * (len(odd) > 1)
             extract.notes.append(f"{name} varies for {which}; the commonest was taken")
-    add_rows(table, parent, columns, extract)
+    add_rows(table, parent, extract, columns)
     return spent
 
 
@@ -291,7 +298,7 @@ def positions_of(table: Table, coding: Mapping[str, int]) -> np.ndarray:
 
 def _votes(table: Table, extract: Extract) -> None:
     members, rollcalls = (_ids(table, key) for key in _LIFTED.values())
-    rollcalls = repeated.split(rollcalls, [values_of(table, n) for n in _PLACE if n in table])
+    rollcalls = repeated.split(rollcalls, [values_of(table, n) for n in PLACE if n in table])
     positions = positions_of(table, extract.settings.coding)
     spent, parties, places = set(PLAIN_TABLES["votes"]), None, []
     if len(table):
@@ -337,12 +344,17 @@ def _recognise(source: Source) -> bool:
     return any(name for _, name in found)
 
 
+def read_or_skip(sheet: Sheet, name: str | None, extract: Extract) -> None:
+    """Read one of a file's sheets, if it is a plain table. `extract` is the file's."""
+    if name:
+        read_sheet(sheet, name, extract.for_sheet(sheet.origin))
+    else:
+        extract.notes.append(f"sheet {sheet.name} skipped: none of the plain tables")
+
+
 def read(source: Source, extract: Extract) -> None:
     for sheet, name in tables_in(source, extract.settings):
-        if name:
-            read_sheet(sheet, name, extract.for_sheet(sheet.origin))
-        else:
-            extract.notes.append(f"sheet {sheet.name} skipped: none of the plain tables")
+        read_or_skip(sheet, name, extract)
 
 
 FORMAT = Format("table", USER, _recognise, read)

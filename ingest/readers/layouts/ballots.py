@@ -6,11 +6,10 @@ from itertools import permutations
 
 import numpy as np
 
-from legisdb.ingest.files.table import MAX_FAULTS, Table
+from legisdb.ingest.files.table import Table
 from legisdb.ingest.model import cells
 from legisdb.ingest.model.coded import Coded
 from legisdb.ingest.model.extract import Extract
-from legisdb.ingest.model.faults import RefusalError, refusal
 from legisdb.ingest.model.positions import NAY, YEA
 from legisdb.ingest.readers import plain
 from legisdb.ingest.readers.layouts import keys
@@ -20,7 +19,6 @@ from legisdb.ingest.readers.layouts.survey import MARKS, NO_MARKS, marked_column
 from legisdb.ingest.readers.shared.codes import MOST_CODES, meaning, meanings
 from legisdb.ingest.readers.shared.mapping import assign
 
-_PLACE = ("legislature", "session", "chamber")
 _PERSON = re.compile(r"[^\W\d]\D+[ ,]\D+")
 
 
@@ -46,10 +44,10 @@ def read(table: Table, extract: Extract, reading: Reading, several: bool) -> Non
     assign(table, "votes", parts)
     how = [f"{ours} from {' and '.join(theirs)}" for ours, theirs in parts.items()]
     how += [f"position from the marks in {', '.join(marked)}"] * bool(marked)
-    for ours, theirs in parts.items():
-        reading.options += column_options(ours, theirs) * bool(reading.doubts)
     if reading.doubts:
-        plain.positions_of(table, coding)
+        for ours, theirs in parts.items():
+            reading.options += column_options(ours, theirs)
+        plain.positions_of(table, coding)  # so that unknown codes are reported with the doubts
         n_members, n_rollcalls = (
             len(table.raw(n).values) for n in ("legislator_id", "rollcall_id")
         )
@@ -70,13 +68,10 @@ def read_list(table: Table, extract: Extract) -> None:
     plain.add_table(table, "legislators", extract)
 
 
-def _words(table: Table, name: str) -> Coded:
-    return table.raw(name).map(lambda text: cells.keyword(cells.tidy(text) or ""))
-
-
 def _from_marks(table: Table, coding: Mapping[str, int]) -> list[str]:
     """Replace a 0/1 column for each position by one column of their headings, and name them."""
-    words = {n: _words(table, n) for n in table.names if len(table.raw(n).values) <= MOST_CODES}
+    few = [name for name in table.names if len(table.raw(name).values) <= MOST_CODES]
+    words = {name: table.raw(name).map(cells.word_in) for name in few}
     # A stray value in a column headed Yes is a fault, and does not make it some other column.
     tidied = {
         name: column.values
@@ -97,7 +92,7 @@ def _from_marks(table: Table, coding: Mapping[str, int]) -> list[str]:
             names.append(name)
             total += marks[name]
     several = f"has a mark in more than one of {', '.join(names)}. Keep one."
-    table.report(np.flatnonzero(total > 1)[:MAX_FAULTS], lambda _: several)
+    table.report(np.flatnonzero(total > 1), lambda _: several)
     table.check()
     codes = sum((marks[name] * (k + 1) for k, name in enumerate(names)), np.zeros(len(table), int))
     labels = [name if cells.keyword(name) in coding else position_in(name) for name in names]
@@ -125,7 +120,7 @@ def _position(
     few = [name for name in names if len(table.raw(name).values) <= MOST_CODES and len(table)]
     few = [name for name in few if role_of(name) in (None, "position")]
     if not few:
-        raise _not_votes(table, "position")
+        raise plain.lacking(table.sheet, "votes", "position")
     best = max(reversed(few), key=evidence)
     rivals = [name for name in few if name != best and evidence(name)[0]]
     same = (
@@ -135,14 +130,6 @@ def _position(
     if role_of(best) != "position" or not all(same):
         reading.doubt("No one heading says which column is the vote.")
     return best
-
-
-def _not_votes(table: Table, column: str) -> RefusalError:
-    return refusal(
-        table.origin,
-        f"the table votes needs the columns rollcall_id, legislator_id, position, and this has "
-        f"{table.sheet.describe()}. Rename yours, or map it with --column {column}=YOURS.",
-    )
 
 
 def _ids(
@@ -188,7 +175,7 @@ def _member(table: Table, free: Sequence[str], reading: Reading) -> list[str]:
         return []
     if unique := [name for name in (*unknown, "id") if keys.is_unique(table, [name])]:
         return unique[:1]
-    raise _not_votes(table, "legislator_id")
+    raise plain.lacking(table.sheet, "votes", "legislator_id")
 
 
 def _for_namesakes(
@@ -208,7 +195,7 @@ def _for_namesakes(
 def _rollcall(
     table: Table, member: list[str], others: Sequence[str], reading: Reading, own_name: list[str]
 ) -> list[str]:
-    place = [name for name in _PLACE if name in table]
+    place = [name for name in plain.PLACE if name in table]
     for name in with_role(others, "rollcall_id"):
         is_shared = not member or len(table) < 2 or not keys.is_unique(table, [name])
         # The loader names the few rows that repeat or contradict.
@@ -229,6 +216,6 @@ def _rollcall(
         table, member, likely + unknown
     )
     if not found and not likely:
-        raise _not_votes(table, "rollcall_id")
+        raise plain.lacking(table.sheet, "votes", "rollcall_id")
     reading.doubt("No heading says for sure what tells one roll call from another.")
     return found or [max(likely, key=lambda name: keys.n_distinct(table, [*member, name]))]

@@ -51,10 +51,11 @@ class Grid:
                 raw.values, np.bincount(raw.codes), meanings(table, name, coding), strict=False
             )
             for text, count, position in found:
-                word = cells.keyword(cells.tidy(text) or "")
+                word = cells.word_in(text)
                 if word and (position is not None or word not in cells.MISSING):
                     counts[word] += count
-                    self.codes |= {word} if position is not None else set()
+                    if position is not None:
+                        self.codes.add(word)
         open_ = [self.counts[n] for n in table.names if not role_of(n) and position_of(n) is None]
         spread = Counter(word for counts in open_ if len(counts) <= 2 * FEW for word in counts)
         self.codes |= {word for word, n in spread.items() if n >= max(2, len(open_) / 2)}

@@ -74,10 +74,9 @@ def read(
     ballots = ids["rollcalls"], ids["members"], positions[column, row]
     extract.votes.append(VoteBlock(*ballots, USER, table.rows[row]))
     extract.faults += table.faults
-    describing = f"; {', '.join(about)} describe{'s' * (len(about) == 1)} {_NOUN[rows]}" * bool(
-        about
-    )
-    extract.notes += [shape + describing, *table.notes]
+    if about:
+        shape += f"; {', '.join(about)} describe{'s' * (len(about) == 1)} {_NOUN[rows]}"
+    extract.notes += [shape, *table.notes]
     return across
 
 
@@ -190,7 +189,7 @@ def _refuse_repeats(table: Table, ids: Sequence[str], key: str, parts: list[str]
 
 def _describe_rows(table: Table, rows: str, ids: list[str], extract: Extract) -> None:
     table.put(_KEY[rows], Coded(ids, np.arange(len(ids))))
-    add_rows(table, _TABLE[rows], dict.fromkeys(table.names, np.arange(len(table))), extract)
+    add_rows(table, _TABLE[rows], extract)
 
 
 def _describe_columns(

@@ -81,19 +81,20 @@ def _read_one(rollcall: RList, label: str, extract: Extract) -> None:
         mapped += (Mapped("legislators", "legislator_id", next(ids, "@row")),)
     coding = _coding(rollcall.items.get("codes")) | dict(settings.coding)
     told = replace(settings, rows="members", about=tuple(about), columns=mapped, coding=coding)
-    ids_ = matrix.read(table, extract, Reading(), told, votes=table.names[len(about) :])
+    rollcall_ids = matrix.read(table, extract, Reading(), told, votes=table.names[len(about) :])
     if "USA" in table.raw("state").values:
         extract.notes.append("the President's positions count as votes, as they do in R")
-    described = _part(rollcall, "vote.data", len(ids_))
+    described = _part(rollcall, "vote.data", len(rollcall_ids))
     if described.columns:
         table = Table(sheet_of_r(extract.origin, label, described), 0, None, settings.date_order)
         if settings.session:  # pscl's is the year's session, 1 or 2
             table.rename({"session": "own_session"})
         assign(table, "rollcalls", settings.parts(table.names, "rollcalls"))
         table.put(
-            "rollcall_id", Coded([ids_[row - 1] for row in table.rows], np.arange(len(table)))
+            "rollcall_id",
+            Coded([rollcall_ids[row - 1] for row in table.rows], np.arange(len(table))),
         )
-        add_rows(table, "rollcalls", dict.fromkeys(table.names, np.arange(len(table))), extract)
+        add_rows(table, "rollcalls", extract)
         extract.faults += table.faults
 
 

@@ -120,10 +120,8 @@ def read(source: Source, extract: Extract) -> None:
         if look := looks.get(sheet.origin):
             part = extract.for_sheet(sheet.origin)
             _refuse_shared_ids(source, sheet, read_sheet(sheet, look, part, several), part)
-        elif name:
-            plain.read_sheet(sheet, name, extract.for_sheet(sheet.origin))
         else:
-            extract.notes.append(f"sheet {sheet.name} skipped: none of the plain tables")
+            plain.read_or_skip(sheet, name, extract)
 
 
 FORMAT = Format("table", USER, lambda source: bool(looks_of(source)), read)

@@ -39,7 +39,7 @@ def header_row(sheet: Sheet, settings: ImportSettings) -> int:
 def _columns(sheet: Sheet, header: int, settings: ImportSettings) -> Columns:
     rows = [row for row in sheet.sample(header) if row != sheet.head[header]]
     columns = {}
-    word_of = cache(lambda text: cells.keyword(cells.tidy(text[:80]) or ""))
+    word_of = cache(lambda text: cells.word_in(text[:80]))
     for k, name in enumerate(sheet.headers[header]):
         numbers = sheet.numbers.get(sheet.head[header][k], {})
         texts = (row[k] if k < len(row) else "" for row in rows)

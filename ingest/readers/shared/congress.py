@@ -151,7 +151,7 @@ def rollcall_row(
     chamber: str, number: int, congress: int, year: int | str, question: str | None, **values: Any
 ) -> dict[str, Any]:
     """A row of `rollcalls`, with the other columns in `values`."""
-    first_year(congress)
+    first_year(congress)  # which refuses a number that is no Congress's
     identity = {"rollcall_id": rollcall_id(chamber, number, congress, year), "question": question}
     return identity | seat(congress, chamber) | {"venue": "floor"} | values
 

@@ -89,7 +89,9 @@ def add_person(extract: Extract, term: Term, entry: Fields, weak: bool = False) 
     extract.add_ids(person, ((scheme, entry.text(f"{scheme}_id")) for scheme in _SCHEMES))
     place = keyword(entry.text("district") or "").upper().split("-")[1:]
     federal = term.legislature == "us"
-    state = place.pop(0) if federal and place else None if federal else term.legislature.upper()
+    state: str | None = term.legislature.upper()
+    if federal:  # whose districts are such as HD-MI-3
+        state = place.pop(0) if place else None
     about = {"legislator_id": person, "party": congress.party(entry.text("party")), "state": state}
     year = congress.first_year(int(term.session)) if federal else int(term.session[:4])
     extract.add("legislators", weak=weak, as_of=date(year, 1, 1), name=entry.text("name"), **about)
@@ -120,8 +122,8 @@ def rollcall_row(extract: Extract, term: Term, entry: Fields) -> dict[str, Any]:
         "rollcall_id": f"legiscan:{number}",
         "chamber": chamber,
         "date": day,
+        "question": question,
     }
-    row |= {"question": question}
     official = re.search(r"\s*rc# ?(\d+)$", keyword(question or ""))
     if term.legislature == "us" and question and official:
         year = congress.session_year(int(term.session), day)

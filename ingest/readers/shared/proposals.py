@@ -119,4 +119,4 @@ def offered_by(words: str | None, members: Sequence[Member]) -> str | None:
         if f" {keyword(re.split(r'[,(]', member.name or '')[0])}".endswith(f" {surname}")
         and state in (None, member.state)
     ]
-    return fitting[0] or None if len(fitting) == 1 else None
+    return fitting[0] if len(fitting) == 1 and fitting[0] else None

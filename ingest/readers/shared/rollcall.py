@@ -39,8 +39,7 @@ def add_roll(
     rollcall_id = rollcall["rollcall_id"]
     if len(labels) != len(members.people) or not all(labels):
         raise DamageError("a member has no vote")
-    codes = {label: _position(label) for label in dict.fromkeys(labels)}
-    words = {code: label for label, code in codes.items()}
+    words = {_position(label): label for label in dict.fromkeys(labels)}
     if None in words and not words.keys() & {YEA, NAY}:
         rollcall = rollcall | {"category": "election"}
     elif None in words:
