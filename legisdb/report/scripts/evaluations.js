@@ -99,12 +99,7 @@ function calibrationPicture(evaluation) {
 
 function evaluationPage(evaluation) {
   const ofBills = isOfBills(evaluation);
-  const ratio = (head, key) =>
-    numeric(
-      head,
-      (row) => row[key],
-      (value) => percent(value, 1),
-    );
+  const ratio = (head, key) => percentage(head, (row) => row[key], 1);
   const [first, question] = rollcallColumns((row) => row.rollcall);
   const methodOf = (row) =>
     !row.is_baseline ? row.method : ofBills ? "The earlier sessions’ rate" : "Always yea";
@@ -124,7 +119,7 @@ function evaluationPage(evaluation) {
       text("Method", methodOf),
       numeric("Votes", (row) => row.n_votes || null),
       numeric("Bills", (row) => row.n_bills),
-      numeric("AUC", (row) => row.auc, scoreText),
+      measure("AUC", (row) => row.auc, 3),
       ofBills
         ? []
         : [
@@ -132,7 +127,7 @@ function evaluationPage(evaluation) {
             ratio("On contested roll calls", "contested_accuracy"),
             ratio("Nays called", "nay_recall"),
           ],
-      numeric("Log loss", (row) => row.log_loss, scoreText),
+      measure("Log loss", (row) => row.log_loss, 3),
       ratio("Calibration error", "calibration_error"),
       ratio("Tallies within the 90% interval", "tally_coverage"),
     ]),

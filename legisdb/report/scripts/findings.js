@@ -184,8 +184,9 @@ function endsFinding(chambers) {
     .filter((body) => body && !leadModel(body).stale)
     .flatMap((body) => {
       const points = sortedBy(placed(leadModel(body), body.seats), (point) => point.at[0]);
+      if (points.length < 2) return [];
       const isTied =
-        points[0]?.at[0] === points[1]?.at[0] || points.at(-1).at[0] === points.at(-2).at[0];
+        points[0].at[0] === points[1].at[0] || points.at(-1).at[0] === points.at(-2).at[0];
       if (isTied || points.some(isFarWing) || ![points[0], points.at(-1)].every(isFirm)) return [];
       const when =
         body.session.id != null && chambers.some((bodies) => bodies.length > 1)

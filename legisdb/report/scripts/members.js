@@ -16,11 +16,7 @@ const partyColumn = {
 const stateColumn = hasStates && text("State", (row) => row.state);
 const memberColumn = named("Member", (row) => row.member);
 const rate = (head, top, bottom, places) =>
-  numeric(
-    head,
-    (row) => share(row[top], row[bottom]),
-    (value) => percent(value, places),
-  );
+  percentage(head, (row) => share(row[top], row[bottom]), places);
 
 const recordColumns = [
   numeric("Floor votes held", (row) => row.nSeated || null),

@@ -182,11 +182,7 @@ const caveatOf = (point) =>
     : point.caveat && capital(point.caveat);
 
 const estimateColumns = (dims, dim) => [
-  numeric(
-    dimensionName({ dims }, dim),
-    (point) => point.at[dim],
-    (value) => decimal(value),
-  ),
+  measure(dimensionName({ dims }, dim), (point) => point.at[dim]),
   numeric(
     dims > 1 ? `95% interval, ${dim + 1}` : "95% interval",
     (point) => point.low[dim],
@@ -196,16 +192,8 @@ const estimateColumns = (dims, dim) => [
 
 const shiftColumns = [
   text("Issue", (row) => row.issue),
-  numeric(
-    "Shift",
-    (row) => row.shift,
-    (value) => decimal(value),
-  ),
-  numeric(
-    "Standard error",
-    (row) => row.se,
-    (value) => decimal(value),
-  ),
+  measure("Shift", (row) => row.shift),
+  measure("Standard error", (row) => row.se),
   text("Clear", (row) => (row.is_clear == null ? null : row.is_clear ? "Yes" : "No")),
   numeric("Votes", (row) => row.n_votes),
   text("Sat for", (row) => row.party),
@@ -290,17 +278,12 @@ function rollcallsOfModel(model) {
         numeric("Yeas", (cut) => cut.rollcall.yeas),
         numeric("Nays", (cut) => cut.rollcall.nays),
         Array.from({ length: model.dims }, (_, dim) =>
-          numeric(
+          measure(
             model.dims > 1 ? `Discrimination ${dim + 1}` : "Discrimination",
             (cut) => cut.discrimination[dim],
-            (value) => decimal(value),
           ),
         ),
-        numeric(
-          "Difficulty",
-          (cut) => cut.difficulty,
-          (value) => decimal(value),
-        ),
+        measure("Difficulty", (cut) => cut.difficulty),
         rate("Votes reproduced", "n_correct", "n_votes", 0),
       ],
       { size: 10 },
@@ -408,13 +391,7 @@ function modelPage(model) {
         model.weights,
         [
           text("Feature", (row) => row.feature),
-          Object.entries(steps).map(([step, head]) =>
-            numeric(
-              head,
-              (row) => row[step],
-              (value) => decimal(value),
-            ),
-          ),
+          Object.entries(steps).map(([step, head]) => measure(head, (row) => row[step])),
         ],
         { by: steps.reported, isDescending: true, size: 10 },
       ),
@@ -431,11 +408,7 @@ function modelPage(model) {
             (row) => row.penalty,
             (value) => value.toPrecision(3),
           ),
-          numeric(
-            "Log loss",
-            (row) => row.log_loss,
-            (value) => decimal(value, 4),
-          ),
+          measure("Log loss", (row) => row.log_loss, 4),
           numeric("Terms used", (row) => row.n_terms),
           text("Chosen", (row) => (row.chosen ? "Yes" : null)),
         ]),

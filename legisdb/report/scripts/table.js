@@ -13,6 +13,8 @@ const numeric = (head, value, show = number) => ({
   cell: (row) => show(value(row), row),
   kind: "number",
 });
+const measure = (head, value, places) => numeric(head, value, (x) => decimal(x, places));
+const percentage = (head, value, places) => numeric(head, value, (x) => percent(x, places));
 const dated = (head, value) => ({ head, value, cell: (row) => day(value(row)), kind: "short" });
 const named = (head, item) => ({
   head,

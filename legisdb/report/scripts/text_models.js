@@ -31,19 +31,15 @@ const textColumns = [
     (row) => row.bill?.label,
     ({ bill }) => [link(bill), bill.title && h("small", shortened(bill.title, 150))],
   ),
-  numeric("Score", (row) => row.score, scoreText),
+  measure("Score", (row) => row.score, 3),
   numeric(
     "95% interval",
     (row) => row.low,
     (low, row) => interval(low, row.high, 3),
   ),
-  numeric("Given score", (row) => row.ref_score, scoreText),
+  measure("Given score", (row) => row.ref_score, 3),
   text("Class", (row) => row.predicted),
-  numeric(
-    "Probability",
-    (row) => row.posterior,
-    (p) => chance(p),
-  ),
+  numeric("Probability", (row) => row.posterior, chance),
   text("Given class", (row) => row.given_class),
   numeric("Words", (row) => row.n_tokens),
   prose("Note", (row) => row.note),
@@ -183,7 +179,7 @@ function termsOfModel(model) {
           : dotted(group, isPositive ? "Positive end" : "Negative end");
       const columns = [
         text(name, (row) => row.term),
-        numeric(head, (row) => row.weight, scoreText),
+        measure(head, (row) => row.weight, 3),
       ];
       return table(
         name,
@@ -221,21 +217,9 @@ function topicsOfModel(model) {
       [
         numeric("Topic", (row) => row.topic),
         prose("Its words", (row) => row.words),
-        numeric(
-          "Share of the texts",
-          (row) => row.share,
-          (value) => percent(value, 1),
-        ),
-        numeric(
-          "Discrimination",
-          (row) => row.discrimination,
-          (value) => decimal(value),
-        ),
-        numeric(
-          "Difficulty",
-          (row) => row.difficulty,
-          (value) => decimal(value),
-        ),
+        percentage("Share of the texts", (row) => row.share, 1),
+        measure("Discrimination", (row) => row.discrimination),
+        measure("Difficulty", (row) => row.difficulty),
       ],
       { size: 10 },
     ),
@@ -256,16 +240,8 @@ const sidesOfModel = (model) =>
         prose("Everyone", (row) => row.neutral_words),
         prose("Negative end", (row) => row.left_words),
         prose("Positive end", (row) => row.right_words),
-        numeric(
-          "Share",
-          (row) => row.share,
-          (value) => percent(value, 1),
-        ),
-        numeric(
-          "Divide",
-          (row) => row.divide,
-          (value) => decimal(value),
-        ),
+        percentage("Share", (row) => row.share, 1),
+        measure("Divide", (row) => row.divide),
       ],
       { by: "Divide", isDescending: true, size: 10 },
     ),
