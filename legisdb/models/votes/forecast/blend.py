@@ -37,8 +37,8 @@ _MOST_VOTES = 120_000
 
 
 @dataclass(frozen=True)
-class Opinions:
-    """What the regressions and the trees say. Each part has a row for each case.
+class BasePredictions:
+    """What the regressions and the trees predict, before the blend. Each has a row for each case.
 
     `trend` and `regression` act on turned stances, as outcomes do.
     """
@@ -49,7 +49,11 @@ class Opinions:
     regression: Array  # of the chance itself
     leanings: Array  # on each pattern of departure
 
-    def after_earlier_votes(self, summaries: Array, fitted: FittedMembers) -> Opinions:
+    def take(self, rows: Array) -> BasePredictions:
+        parts = self.weights, self.trend, self.regression, self.leanings
+        return BasePredictions(self.known.take(rows), *(part[rows] for part in parts))
+
+    def after_earlier_votes(self, summaries: Array, fitted: FittedMembers) -> BasePredictions:
         """With more weight on the precedents that went as the bill's earlier votes did."""
         shares, n = _earlier_shares(self.known, fitted)
         cells = self.weights.tocoo()

@@ -87,12 +87,13 @@ def as_it_stands(
     weight is multiplied by r to the power of the other side's support for it. r is near 1 only if
     both the precedents and the breadth say that the draft is routine.
     """
-    opinions = passage.opinions(known)
+    base = passage.base_predictions(known)
     # Members' departures on like votes were from the real majority's proposals.
-    opinions = replace(opinions, leanings=opinions.leanings * in_majority[:, None])
-    personal, found = passage.terms(opinions, members)[blend.PERSONAL].sum(axis=0), []
+    base = replace(base, leanings=base.leanings * in_majority[:, None])
+    personal = passage.terms(base, members)[blend.PERSONAL].sum(axis=0)
+    found = []
     for case, side in enumerate(known.side):
-        own = opinions.weights[[case]]
+        own = base.weights[[case]]
         minority, majority = passage.shares[own.indices].T
         broad = is_uncontested(passage.shares[own.indices])
         routine = blend.logit(np.minimum(own.data @ broad, 0.995)) + 2 * broader[case]

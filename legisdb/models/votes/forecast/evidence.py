@@ -41,6 +41,10 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.side)
 
+    @property
+    def is_draft(self) -> Array:
+        return self.facts["rollcall_id"].is_null().to_numpy()
+
     def take(self, rows: Array) -> Evidence:
         return Evidence(
             self.facts.take(rows),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -53,11 +53,10 @@ class Forecaster:
             for name, rows in terms.items()
         }
         self.content, self._numbers = Content.load(stored, terms), stored("model_parameters")
-        tables: dict[str, pa.Table] = {}
+        read_once = cache(stored)
 
         def of_pool(pool: str, table: str) -> pa.Table:
-            rows = tables[table] = tables[table] if table in tables else stored(table)
-            return rows.filter(pc.field("pool") == pool)
+            return read_once(table).filter(pc.field("pool") == pool)
 
         self.pools = {
             pool: Precedents(partial(of_pool, pool), self.fields, self.members)
@@ -77,8 +76,7 @@ class Forecaster:
         motions = self.pools.get("motions")
         if motions is None or len(self.pools) == 1:
             return np.full(len(known), next(iter(self.pools)))
-        is_draft = known.facts["rollcall_id"].is_null().to_numpy()
-        learned = ~is_draft | motions.past.context["is_amendment"].any()
+        learned = ~known.is_draft | motions.past.context["is_amendment"].any()
         return np.where(known.column("is_motion") & learned, "motions", "passage")
 
     def _gatekeeping(self, known: Evidence, scheduled: bool) -> Array:
@@ -94,14 +92,13 @@ class Forecaster:
         words = {name: field.read(cases, self.options) for name, field in self.fields.items()}
         facts, context = evidence.plain_facts(cases, self.options)
         known = Evidence(facts, words, context, self.members.sides(facts["majority"]))
-        is_draft = facts["rollcall_id"].is_null().to_numpy()
+        is_draft = known.is_draft
         brief = is_draft & (context["text_length"] < _SUMMARY_LENGTH)
         context["text_length"][brief] = context["title_length"][brief] = np.nan
         # Leaders ask for two thirds on what they expect to pass easily, so a roll call's rule is
         # evidence of its support. A draft's is that only if it is scheduled under a special rule.
-        context["requires"][is_draft & ((context["requires"] == 0.5) | (not cases.scheduled))] = (
-            np.nan
-        )
+        is_special = (context["requires"] != 0.5) & cases.scheduled
+        context["requires"][is_draft & ~is_special] = np.nan
         unwanted = wording.left_out(self.options)
         past = pa.concat_tables(pool.rows for pool in self.pools.values())
         unsponsored = pc.list_value_length(facts["backers"]).to_numpy() == 0

@@ -43,9 +43,9 @@ class Past:
     absence: Array
 
     def take(self, rows: Array) -> Past:
-        known, bills, *rest = vars(self).values()
-        numbered = np.unique(bills[rows], return_inverse=True)[1]
-        return Past(known.take(rows), numbered, *(part[rows] for part in rest))
+        bills = np.unique(self.bills[rows], return_inverse=True)[1]
+        parts = self.votes, self.outcomes, self.summaries, self.departures, self.absence
+        return Past(self.known.take(rows), bills, *(part[rows] for part in parts))
 
 
 def fit(
@@ -55,7 +55,7 @@ def fit(
     known = replace(past.known, context=_completed(past.known.context))
     support, on_stances = blend.support(past.outcomes, panel), np.linalg.pinv(panel, 1e-3).T
     wanted = np.hstack([past.summaries, support @ on_stances]).astype(np.float32)
-    features, guesses, values = _regress(known, past, wanted)
+    features, predictions, values = _regress(known, past, wanted)
 
     # Among identical inputs, a held-out prediction is lower the higher the held-out bill's outcome
     # was. The trees would learn that leak, and a little noise hides it.
@@ -74,15 +74,15 @@ def fit(
     slopes = np.linalg.solve(precision, design.T @ (odds - odds.mean(axis=0)) @ on_stances)
     trend = design @ slopes
 
-    opinions = blend.Opinions(
+    base = blend.BasePredictions(
         known.take(judged),
         stocked(weights, n_bills),
         trend[judged] - weights @ trend,
-        guesses["joint"][judged, len(regressions.SUMMARY) :],
-        guesses["leanings"][judged],
+        predictions["joint"][judged, len(regressions.SUMMARY) :],
+        predictions["leanings"][judged],
     )
     numbers = {"mean": wanted.mean(axis=0), "centre": centre, "spread": spread, "slopes": slopes}
-    numbers |= _blends(opinions, past, past.votes[judged], fitted, members)
+    numbers |= _blends(base, past, past.votes[judged], fitted, members)
     numbers["whip"] = _whip(past)
     values |= {"outcome": past.outcomes, "summary": past.summaries, "trend": trend}
     values |= {"side": known.side} | {CONTEXT + name: v for name, v in known.context.items()}
@@ -106,7 +106,7 @@ def _completed(context: Mapping[str, Array]) -> dict[str, Array]:
 def _regress(
     known: Evidence, past: Past, wanted: Array
 ) -> tuple[dict[str, Array], dict[str, Array], dict[str, Array]]:
-    """Returns (the trees' features, each regression's held-out guesses, and its weights)."""
+    """Returns (the trees' features, each regression's held-out predictions, and its weights)."""
     cosines = {name: matrices.gram(vectors) for name, vectors in known.words.items()}
     kernels, mean = regressions.kernels(known, known, cosines), wanted.mean(axis=0)
     targets = {
@@ -114,17 +114,17 @@ def _regress(
         "joint": wanted - mean,
         "leanings": past.departures.astype(np.float32),
     }
-    guesses, weights = {}, {}
+    predictions, weights = {}, {}
 
     def solve(name: str) -> tuple[Array, Array]:
         penalty = regressions.PENALTIES[name]
         return regressions.regress(kernels.pop(name), targets[name], past.bills, penalty)
 
-    for name, (guess, weight) in zip(targets, threads.each(solve, list(targets)), strict=True):
-        guesses[name] = guess if name == "leanings" else guess + mean[: guess.shape[1]]
+    for name, (held_out, weight) in zip(targets, threads.each(solve, list(targets)), strict=True):
+        predictions[name] = held_out if name == "leanings" else held_out + mean[: held_out.shape[1]]
         weights[f"weight in {name}"] = weight
     alike = likeness(cosines) * (past.bills[:, None] != past.bills)
-    return regressions.guessed(guesses, alike, past.summaries), guesses, weights
+    return regressions.as_features(predictions, alike, past.summaries), predictions, weights
 
 
 def _judged(facts: pa.Table) -> Array:
@@ -137,7 +137,7 @@ def _judged(facts: pa.Table) -> Array:
 
 
 def _blends(
-    opinions: blend.Opinions,
+    base: blend.BasePredictions,
     past: Past,
     votes: sparse.csr_array,
     fitted: FittedMembers,
@@ -145,12 +145,12 @@ def _blends(
 ) -> dict[str, Array]:
     """One blend that is blind to earlier votes, and one for the bills that have had some."""
     outcomes, _, shares = with_stock(past.outcomes, past.absence, past.summaries)
-    known, later = opinions.known, np.flatnonzero(blend.has_earlier(opinions.known))
+    known = base.known
+    later = np.flatnonzero(blend.has_earlier(known))
     blind = replace(known, facts=emptied(known.facts, np.ones(len(known), bool), "earlier"))
-    first = replace(opinions, known=blind).signals(outcomes, fitted, members)
-    known, *parts = vars(opinions).values()
-    informed = blend.Opinions(known.take(later), *(part[later] for part in parts))
-    second = informed.after_earlier_votes(shares, fitted).signals(outcomes, fitted, members)
+    first = replace(base, known=blind).signals(outcomes, fitted, members)
+    informed = base.take(later).after_earlier_votes(shares, fitted)
+    second = informed.signals(outcomes, fitted, members)
     return {
         "blend": blend.fit_blend(first, votes),
         "later blend": blend.fit_blend(second, votes[later]),

@@ -103,8 +103,7 @@ class Precedents:
         past, context = self.past, dict(known.context)
         context["day"] = np.nan_to_num(context["day"], nan=past.context["day"].max())
         seldom = past.context["sponsor known"].mean() > 1 - _SELDOM
-        is_draft = known.facts["rollcall_id"].is_null().to_numpy()
-        unknown = (context["sponsor known"] == 0) & (is_draft | seldom)
+        unknown = (context["sponsor known"] == 0) & (known.is_draft | seldom)
         for name in (name for name in context if name.startswith("sponsor ")):
             context[name] = np.where(unknown, np.nan, context[name])
         # Only precedents under the same rules count, unless there are none.
@@ -122,43 +121,46 @@ class Precedents:
         words = known.words | {"question": question + sparse.csr_array(borrowed)}
         return replace(known, words=words, context=context)
 
-    def opinions(self, known: Evidence) -> blend.Opinions:
+    def base_predictions(self, known: Evidence) -> blend.BasePredictions:
         values, cosines = self._values, self.cosines(known)
         known = self._complete(known, cosines)
         cosines["question"] = known.words["question"].toarray() @ self.past.words["question"].T
         kernels = regressions.kernels(known, self.past, cosines)
-        guesses = {name: kernel @ values[f"weight in {name}"] for name, kernel in kernels.items()}
+        predictions = {
+            name: kernel @ values[f"weight in {name}"] for name, kernel in kernels.items()
+        }
         for name in ("wording", "joint"):
-            guesses[name] += parameter(self._numbers, "mean")[: guesses[name].shape[1]]
-        features = regressions.guessed(guesses, likeness(cosines), values["summary"])
+            predictions[name] += parameter(self._numbers, "mean")[: predictions[name].shape[1]]
+        features = regressions.as_features(predictions, likeness(cosines), values["summary"])
         features |= known.context
         weights = self._forest.weights(self._forest.descend(features))
         centre, spread, slopes = (
             parameter(self._numbers, name) for name in ("centre", "spread", "slopes")
         )
         trend = standardised(features, centre, spread) @ slopes.reshape(len(centre), -1)
-        opinions = blend.Opinions(
+        base = blend.BasePredictions(
             known,
             stocked(weights, len(self.rows["bill"].unique())),
             trend - weights @ values["trend"],
-            guesses["joint"][:, len(regressions.SUMMARY) :],
-            guesses["leanings"],
+            predictions["joint"][:, len(regressions.SUMMARY) :],
+            predictions["leanings"],
         )
-        return opinions.after_earlier_votes(self.shares, self._members)
+        return base.after_earlier_votes(self.shares, self._members)
 
-    def terms(self, opinions: blend.Opinions, members: pa.Table) -> Array:
+    def terms(self, base: blend.BasePredictions, members: pa.Table) -> Array:
         """Signals by cases by members, each times its weight in the log odds."""
         first, later = (parameter(self._numbers, name) for name in ("blend", "later blend"))
-        weights = np.where(blend.has_earlier(opinions.known), later[:, None], first[:, None])
-        return weights[:, :, None] * opinions.signals(self.outcomes, self._members, members)
+        weights = np.where(blend.has_earlier(base.known), later[:, None], first[:, None])
+        return weights[:, :, None] * base.signals(self.outcomes, self._members, members)
 
     def outlooks(self, known: Evidence, members: pa.Table) -> list[Outlook]:
         """For cases that have come to a vote."""
-        opinions = self.opinions(known)
-        chances, found = special.expit(self.terms(opinions, members).sum(axis=0)), []
+        base = self.base_predictions(known)
+        chances = special.expit(self.terms(base, members).sum(axis=0))
         whip = parameter(self._numbers, "whip")[0]
+        found = []
         for case, chance in enumerate(chances):
-            own = opinions.weights[[case]]
+            own = base.weights[[case]]
             outcomes = turned(self.outcomes[own.indices], known.side[case])
             found.append(Outlook(own.data, outcomes, self.absence[own.indices], chance, whip))
         return found

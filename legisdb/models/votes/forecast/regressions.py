@@ -61,7 +61,9 @@ def regress(kernel: Array, targets: Array, bills: Array, penalty: float) -> tupl
     return held_out, weights
 
 
-def guessed(predictions: Mapping[str, Array], alike: Array, summaries: Array) -> dict[str, Array]:
+def as_features(
+    predictions: Mapping[str, Array], alike: Array, summaries: Array
+) -> dict[str, Array]:
     """Each part of the summary by each regression, and among the precedents worded most alike."""
     sources = {name: predictions[name] for name in ("wording", "joint")}
     sources["nearest"] = nearest(alike) @ summaries
