@@ -20,6 +20,7 @@ MOST_BILLS = 200_000
 _MOST_CELLS = 10 * MOST_VOTES  # roll calls times the members of their chamber and session
 _BYTES_A_VOTE = 100
 _WAY_OUT = "Choose a part with --session, --legislature or --models (in Python, session= etc.)."
+_SMALL_SHARE = 0.2  # of a file's roll calls
 _TERMS_AT_EACH_END = 100
 _NOT_SEATED = ord("-")
 _RECORD = (
@@ -62,6 +63,8 @@ class Gatherer:
 
 def gather(cursor: Database, choice: Choice, check: bool) -> dict[str, Columns]:
     queries = Gatherer(cursor, choice)
+    if choice.legislatures and len(choice.legislatures) == 1:
+        _hide_other_legislatures(queries, choice.legislatures[0])
     queries.run("padded", "rollcalls", "bills")
     (n_votes,), (n_bills,) = queries.columns("scope:size").values()
     _refuse_past(MOST_VOTES, n_votes, "votes")
@@ -77,6 +80,15 @@ def gather(cursor: Database, choice: Choice, check: bool) -> dict[str, Columns]:
     _mark_stale(cursor, data["models"], data["figures"], check)
     names.add(data)
     return data
+
+
+def _hide_other_legislatures(queries: Gatherer, legislature: str) -> None:
+    """Or each query would read their votes and service again: see `storage.narrowing`."""
+    cursor, named = queries.cursor, {"legislature": legislature}
+    ((share,),) = cursor.sql(sql.query("narrowing:share"), named).fetchall()
+    if share <= _SMALL_SHARE:
+        cursor.execute(sql.query("narrowing:copy"), named)
+        queries.run("careers")
 
 
 def _refuse_past(limit: int, size: int, what: str) -> None:

@@ -47,7 +47,7 @@ ORDER BY legislature, size DESC, party;
 
 -- name: attendance
 SELECT b.n AS body, m.n AS member, a.n_seated, a.n_voted
-FROM attendance AS a
+FROM attendance_in($legislatures, $sessions, NULL) AS a
 JOIN report_bodies AS b ON legisdb_internal.body_key(a.legislature, a.session, a.chamber) = b.body_key
 JOIN report_members AS m ON a.legislator_id = m.legislator_id
 ORDER BY body, member;
@@ -66,6 +66,7 @@ ORDER BY body, s.subject, member, s.party;
 WITH purposes AS (
     SELECT r.rollcall_id, min(a.purpose) AS purpose, bool_or(NOT r.yea_supports) AS yea_kills
     FROM rollcall_amendments AS r
+    SEMI JOIN report_rollcalls AS k ON r.rollcall_id = k.rollcall_id
     JOIN amendments AS a ON r.amendment_id = a.amendment_id
     GROUP BY r.rollcall_id
     HAVING count(*) = 1
@@ -143,6 +144,7 @@ WITH backers AS (
 referred AS (
     SELECT c.bill_id, list(DISTINCT c.committee ORDER BY c.committee) AS committees
     FROM bill_committees AS c
+    SEMI JOIN report_bills AS b ON c.bill_id = b.bill_id
     GROUP BY c.bill_id
 )
 

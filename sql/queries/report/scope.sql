@@ -54,6 +54,19 @@ LEFT JOIN tested AS t ON e.evaluation = t.evaluation
 WHERE NOT e.is_baseline
 GROUP BY e.evaluation, e.method;
 
+-- name: careers
+-- This hides the file's own service from the page's queries, and from the views that they read. It
+-- has the whole career of everyone whose party they may ask for.
+CREATE TEMP TABLE service AS
+FROM service
+WHERE legislator_id IN (
+    SELECT legislator_id FROM service WHERE coalesce(in_scope(legislature, $legislatures), true)
+    UNION ALL
+    SELECT legislator_id FROM ideal_points WHERE list_contains($models::VARCHAR[], model)
+    UNION ALL
+    SELECT legislator_id FROM documents
+);
+
 -- name: padded
 -- A key by which hr9 comes before hr10.
 CREATE TEMP MACRO report_padded(id) AS
