@@ -61,9 +61,14 @@ def count(db, source):
     return value(db, f"SELECT count(*) FROM {source}")
 
 
-def add_columns(db, tables, names, type_):
-    """Give each table an empty column of the user's under each of `names` that it lacks."""
-    for table in tables:
+def tables(db):
+    """Every table's name, with its schema."""
+    return column(db, "SELECT schema_name || '.' || table_name FROM duckdb_tables()")
+
+
+def add_columns(db, widened, names, type_):
+    """Give each `widened` table an empty column under each of `names` that it lacks."""
+    for table in widened:
         added = sorted(set(names) - set(db.sql(f"FROM {table}").columns))
         extra = "".join(f', NULL::{type_} AS "{name}"' for name in added)
         db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")

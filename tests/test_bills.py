@@ -5,7 +5,8 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from commands import refusal, run
+from commands import refusal, run, run_table
+from databases import blank
 from dockets import legislature
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -229,12 +230,12 @@ def test_the_reasons_are_the_true_ones(fitted):
 
 def test_hindsight_is_marked(fitted):
     found = forecasts(fitted, session="2015", as_of="introduced")
-    assert found.note.str.startswith("hindsight").all()
+    assert found.note.str.startswith("hindsight").tolist() == [True] * 1500
 
 
 def test_the_answer_depends_on_neither_order_threads_nor_company(fitted):
     expected = forecasts(fitted, as_of=DAY)
-    with legisdb.connect(threads=1) as db:
+    with blank(threads=1) as db:
         db.import_tables(
             {name: rows.sample(frac=1, random_state=1) for name, rows in TABLES.items()}
         )
@@ -281,13 +282,12 @@ def test_an_export_gives_the_same_forecasts(fitted, tmp_path):
         assert forecasts(small, as_of=DAY).equals(forecasts(fitted, as_of=DAY))
 
 
-def test_the_shell(path, tmp_path):
-    assert "bills" in run("fit", path, "bills", "--name", "b", "--session", "2015")
-    lines = run(
-        "predict", path, "b", "b1-2017", "b2-2017", "--as-of", "introduced", "--format", "csv"
-    )
-    assert [line.split(",")[0] for line in lines.splitlines()] == ["bill_id", "b1-2017", "b2-2017"]
-    assert len(run("predict", path, "b", "--format", "csv").splitlines()) == 1501
+def test_the_shell_fits_predicts_and_evaluates(path):
+    fit = run_table("fit", path, "bills", "--name", "b", "--session", "2015")
+    assert fit[["name", "method"]].to_numpy().tolist() == [["b", "bills"]]
+    chosen = run_table("predict", path, "b", "b1-2017", "b2-2017", "--as-of", "introduced")
+    assert list(chosen.bill_id) == ["b1-2017", "b2-2017"]
+    assert len(run_table("predict", path, "b")) == 1500
     assert "--sponsor" in refusal("predict", path, "b", "b1-2017", "--sponsor", "m1")
     assert "base rate" in run("evaluate", path, "bills", "--format", "csv")
     info = run("info", path)

@@ -9,14 +9,13 @@ def scores_of(db, **options):
     return db.evaluate("e", method="bills", **options).df().set_index(["method", "outcome"])
 
 
-def test_michigan_across_a_change_of_majority(db, shared):
-    db.import_files(shared / "states" / "michigan_legiscan.zip")
-    scores = scores_of(db)
+def test_michigan_across_a_change_of_majority(michigan):
+    scores = scores_of(michigan)
     assert (scores.auc["bills"] > 0.7).all()
     assert (scores.log_loss["bills"] < 0.93 * scores.log_loss["base rate"]).all()
-    assert "2025 (not over)" in db.fit_bill_model("m").df().note[0]
+    assert "2025 (not over)" in michigan.fit_bill_model("m").df().note[0]
     # Republicans held the House in 2025, and Democrats the Senate.
-    chances = db.sql("""
+    chances = michigan.sql("""
         SELECT bill_type, party, avg(p_passed)
         FROM predict_bills('m')
         JOIN bills USING (bill_id)

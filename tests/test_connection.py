@@ -1,14 +1,13 @@
-"""Verbs among a user's own statements: transactions, attached files, data frames and forks."""
+"""Verbs among a user's own statements: transactions, attached files, frames, threads and forks."""
 
 import multiprocessing
 import os
 import shutil
-import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pandas as pd
 import pytest
-from commands import LEGISDB
 
 import legisdb
 from legisdb import InputError, StoreError
@@ -188,16 +187,54 @@ def test_a_forked_child_cannot_write_its_parents_open_file(simulated_path, tmp_p
     assert found[1] == 2 * 90 * 60
 
 
-def test_any_name_prints_into_a_pipe_of_any_encoding():
-    done = subprocess.run(
-        [LEGISDB, "sql", ":memory:", "SELECT 'Łukasz' AS name"],
-        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
-        capture_output=True,
-        check=True,
-    )
-    assert "Łukasz" in done.stdout.decode()
-
-
 def test_a_missing_data_frame_is_a_missing_table(db):
     with pytest.raises(duckdb.CatalogException, match="Table with name query does not exist"):
         db.sql('FROM "query"')
+
+
+def test_a_fit_inside_a_transaction_is_refused(simulated):
+    with pytest.raises(StoreError, match="COMMIT or ROLLBACK first"):
+        simulated.execute("BEGIN; CALL fit_ideal_points('m', chamber := 'house')")
+    with pytest.raises(StoreError, match="COMMIT or ROLLBACK first"):
+        simulated.fit_ideal_points("m", chamber="house")
+    simulated.execute("ROLLBACK; CALL fit_ideal_points('m', chamber := 'house')")
+    assert simulated.sql("SELECT name FROM models").fetchall() == [("m",)]
+
+
+def test_reading_verbs_work_inside_a_transaction(simulated):
+    simulated.fit_vote_model("m", method="ridge", session="1")
+    for _ in range(2):
+        simulated.execute(
+            "BEGIN; CREATE TABLE few AS FROM rollcalls WHERE rollcall_id = 'senate1-1'"
+        )
+        assert len(simulated.sql("FROM predict_votes('m', 'few')")) == 20
+        simulated.execute("ROLLBACK")
+
+
+def test_a_read_only_file_predicts_and_refuses_to_fit(simulated_path):
+    with legisdb.connect(simulated_path) as db:
+        db.fit_vote_model("m", method="ridge", session="1")
+    with legisdb.connect(simulated_path, read_only=True) as db:
+        assert len(db.sql("FROM predict_text('m', 'tax relief', chamber := 'senate')")) == 20
+        with pytest.raises(StoreError, match="open read-only"):
+            db.sql("CALL fit_ideal_points('n', chamber := 'house')")
+
+
+@pytest.mark.parametrize("own_cursor", [True, False])
+def test_fits_from_several_threads(simulated, own_cursor):
+    def fit(i):
+        db = simulated.cursor() if own_cursor else simulated
+        try:
+            if i % 2:
+                db.fit_ideal_points(f"m{i % 6}", chamber="house")
+            else:
+                db.sql(f"CALL fit_ideal_points('m{i % 6}', chamber := 'house')")
+        except InputError:
+            return None
+        return f"m{i % 6}"
+
+    with ThreadPoolExecutor(6) as pool:
+        results = list(pool.map(fit, range(12), timeout=120))
+    assert sorted(filter(None, results)) == [f"m{i}" for i in range(6)]
+    copies = "SELECT DISTINCT count(*) FROM ideal_points GROUP BY legislator_id, estimate"
+    assert simulated.sql(copies).fetchall() == [(6,)]

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from commands import refusal, run
+from databases import count
 
 import legisdb
 from legisdb.api.verb import VERBS
@@ -32,10 +33,6 @@ def full(tmp_path_factory):
     return path
 
 
-def count(db, table):
-    return len(db.sql(f"FROM {table}"))
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_an_export_predicts_a_draft_as_the_full_file_does(full, tmp_path, method):
     run("export", full, tmp_path / "small.duckdb", "--models", method)
@@ -50,10 +47,10 @@ def test_an_export_predicts_a_draft_as_the_full_file_does(full, tmp_path, method
             assert ("L0003" in [row[0] for row in rows]) == is_serving
         if method == "forecast":
             for verb in ("predict_text_tally", "explain_text", "similar_bills"):
-                assert (
-                    getattr(small, verb)(method, DRAFT).fetchall()
-                    == getattr(db, verb)(method, DRAFT).fetchall()
-                )
+                backers = [{}] if verb == "similar_bills" else [{}, {"sponsor": "L0001"}]
+                for backer in backers:
+                    expected = getattr(db, verb)(method, DRAFT, **backer).fetchall()
+                    assert getattr(small, verb)(method, DRAFT, **backer).fetchall() == expected
         assert small.sql("SELECT name FROM models").fetchall() == [(method,)]
 
 
@@ -98,17 +95,8 @@ def test_by_default_no_votes_texts_or_private_data_go_along(full, tmp_path):
 
 def test_votes_texts_and_evaluations_go_when_asked(full, tmp_path):
     out = tmp_path / "small.duckdb"
-    run(
-        "export",
-        full,
-        out,
-        "--models",
-        "ridge",
-        "--with-votes",
-        "--with-texts",
-        "--evaluations",
-        "e",
-    )
+    extras = "--with-votes", "--with-texts", "--evaluations", "e"
+    run("export", full, out, "--models", "ridge", *extras)
     with legisdb.connect(out) as small, legisdb.connect(full) as db:
         assert count(small, "votes") == count(db, "bill_votes WHERE session = '2'")
         assert count(small, "heldout_predictions") == count(db, "heldout_predictions")
@@ -138,12 +126,10 @@ def test_refusals_write_nothing(full, tmp_path):
 
 
 @pytest.mark.slow
-def test_one_congress_is_under_20_megabytes(congress_path, tmp_path):
-    with legisdb.connect(congress_path) as db:
-        db.fit_vote_model("exported", session="111")
-        db.export_models(tmp_path / "small.duckdb", models=["exported"])
-        expected = db.predict_text("exported", DRAFT).fetchall()
-        db.drop_model("exported")
+def test_one_congress_is_under_20_megabytes(congress, tmp_path):
+    congress.fit_vote_model("exported", session="111")
+    congress.export_models(tmp_path / "small.duckdb", models=["exported"])
+    expected = congress.predict_text("exported", DRAFT).fetchall()
     assert (tmp_path / "small.duckdb").stat().st_size < 20e6
     with legisdb.connect(tmp_path / "small.duckdb") as small:
         assert small.predict_text("exported", DRAFT).fetchall() == expected

@@ -2,14 +2,16 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
+from commands import ROOT
+from databases import add_columns
 
 import legisdb
 from legisdb import InputError
 
 PLAIN = ["legislators", "service", "bills", "sponsors", "documents", "rollcalls", "votes"]
+PLAIN += ["actions", "amendments", "rollcall_amendments", "chambers"]
 STEPS = """
 CALL fit_ideal_points('one', chamber := 'senate', bootstrap := 5);
 CALL fit_ideal_points('two', dims := 2, per := ['session', 'chamber']);
@@ -46,18 +48,13 @@ def test_extra_columns_named_like_ours(simulated_path):
         shutil.copy(simulated_path, simulated_path.with_name("plain.duckdb"))
     ) as db:
         expected = row_counts(db)
-    sql = "".join(p.read_text() for p in (Path(__file__).parents[1] / "sql").rglob("*.sql"))
+    sql = "".join(p.read_text() for p in (ROOT / "sql").rglob("*.sql"))
     with legisdb.connect(simulated_path) as db:
         columns = db.sql("SELECT column_name FROM duckdb_columns() WHERE NOT internal").fetchall()
         names = {name for (name,) in columns} | set(
             re.findall(r"\bAS (?!legisdb)([a-z]\w+)[,\n]", sql)
         )
-        for table in [*PLAIN, "actions", "amendments", "rollcall_amendments", "chambers"]:
-            extra = "".join(
-                f', NULL::VARCHAR AS "{name}"'
-                for name in sorted(names - set(db.sql(f"FROM {table}").columns))
-            )
-            db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
+        add_columns(db, PLAIN, names, "VARCHAR")
         assert row_counts(db) == expected
         db.import_tables({"rollcalls": {"rollcall_id": ["new"], "question": ["Third reading"]}})
         inferred = db.sql("SELECT is_passage FROM rollcalls WHERE rollcall_id = 'new'")

@@ -1,8 +1,11 @@
 """The forecast method: what it learns, what it must not, and how it copes with thin data."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
+from databases import blank, value
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.kernel_ridge import KernelRidge
@@ -28,12 +31,9 @@ def held_out(db, name, **options):
 
 def test_a_held_out_bills_votes_result_and_later_cosponsors_change_nothing(simulated):
     # A procedural vote on a held-out bill in each session, as when a bill is carried over.
-    simulated.execute(
-        """
-            UPDATE rollcalls SET bill_id = 'b1-2', is_passage = false WHERE bill_id IN
-            ('b2-2', 'b2-1')
-        """
-    )
+    simulated.execute("""
+        UPDATE rollcalls SET bill_id = 'b1-2', is_passage = false WHERE bill_id IN ('b2-2', 'b2-1')
+    """)
     before = held_out(simulated, "before", folds=FOLDS)
     simulated.register("folds", FOLDS)
     simulated.execute(FLIP + "(SELECT rollcall_id FROM rollcalls JOIN folds USING (bill_id))")
@@ -94,7 +94,7 @@ def test_evaluation_matches_a_stored_model_fitted_without_the_fold(simulated):
 def test_the_same_data_give_the_same_model_in_any_order_on_any_threads():
     tables, found = simulate(chambers={"house": 30}, bills=50, words=60), []
     for threads, step in ((1, 1), (4, -1)):
-        with legisdb.connect(threads=threads) as db:
+        with blank(threads=threads) as db:
             db.import_tables(
                 {n: t.take(np.arange(len(t))[::step].copy()) for n, t in tables.items()}
             )
@@ -117,18 +117,13 @@ def test_it_is_calibrated_and_learns_from_text_and_from_sponsors(simulated):
 
 
 def test_a_members_own_leaning_on_a_topic_is_learned(simulated):
-    ((member,),) = simulated.sql(
-        """
-            SELECT legislator_id FROM votes JOIN rollcalls USING (rollcall_id) GROUP BY
-            1 ORDER BY count(*) DESC, 1 LIMIT 1
-        """
-    ).fetchall()
-    simulated.execute(
-        """
-            UPDATE documents SET text = text || repeat(' dairy farm subsidy', 30) WHERE
-            hash(bill_id) % 4 = 0
-        """
+    member = value(
+        simulated, "SELECT legislator_id FROM votes GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1"
     )
+    simulated.execute("""
+        UPDATE documents SET text = text || repeat(' dairy farm subsidy', 30)
+        WHERE hash(bill_id) % 4 = 0
+    """)
     simulated.execute(
         """
         UPDATE votes SET position = if(rollcall_id IN (
@@ -147,6 +142,23 @@ def test_a_members_own_leaning_on_a_topic_is_learned(simulated):
     assert gap() < -0.2 < gap(leave_out="leanings")
 
 
+@pytest.fixture(scope="module")
+def family(simulated_original, tmp_path_factory):
+    """A file with a forecast of session 2, which also learns from session 1."""
+    path = shutil.copy(simulated_original, tmp_path_factory.mktemp("family"))
+    with legisdb.connect(path) as db:
+        db.fit_vote_model("m", session="2", per="session")
+    return path
+
+
+def test_a_rerun_fits_again_only_after_a_change(family, tmp_path):
+    with legisdb.connect(shutil.copy(family, tmp_path)) as db:
+        assert "Up to date" in db.fit_vote_model("m", session="2", per="session").df().note.item()
+        db.execute(FLIP + "('house1-1')")
+        note = db.fit_vote_model("m", session="2", per="session").df().note.item()
+    assert "earlier session 1" in note and "Up to date" not in note
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -158,14 +170,11 @@ def test_a_members_own_leaning_on_a_topic_is_learned(simulated):
         FLIP + "('house1-1')",
     ],
 )
-def test_a_change_to_any_input_makes_it_stale(simulated, change):
-    def refit():
-        return simulated.fit_vote_model("m", session="2", per="session").df().note.item()
-
-    assert "earlier session 1" in refit()
-    assert "Up to date" in refit()
-    simulated.execute(change)
-    assert "Up to date" not in refit()
+def test_a_change_to_any_input_makes_it_stale(family, tmp_path, change):
+    with legisdb.connect(shutil.copy(family, tmp_path)) as db:
+        assert list(db.check_models().df().stale) == [False]
+        db.execute(change)
+        assert list(db.check_models().df().stale) == [True]
 
 
 @settings(max_examples=10)
@@ -184,7 +193,7 @@ def test_a_tiny_legislature_with_no_parties_dates_or_sponsors(bills, members, te
     }
     if texts:
         tables["documents"] = pd.DataFrame({"doc_id": ids, "bill_id": ids, "text": "a tax on tea"})
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables(tables)
         db.fit_vote_model("m")
         rows, tally = db.predict_text("m", "a tax").df(), db.predict_text_tally("m", "a tax").df()
@@ -205,10 +214,23 @@ def test_held_out_guesses_are_those_of_a_refit_without_the_bill():
         assert np.allclose(guesses[own], peer.predict(kernel[own][:, ~own]))
 
 
-def test_one_fold_of_a_real_congress(shared, congress_path):
+def test_it_beats_ridge_on_one_fold_of_a_real_congress(shared, congress):
     folds = pd.read_csv(shared / "congress_106_111/protocol/folds.csv").query("fold == 0")
-    with legisdb.connect(congress_path) as db:
-        for method in ("ridge", "forecast"):
-            db.evaluate(f"fold {method}", method=method, session="106", folds=folds)
-        gain = db.sql("FROM compare_evaluations('fold forecast', 'fold ridge')").df()
+    for method in ("ridge", "forecast"):
+        congress.evaluate(f"fold {method}", method=method, session="106", folds=folds)
+    gain = congress.sql("FROM compare_evaluations('fold forecast', 'fold ridge')").df()
     assert gain.query("subset == 'all' and metric == 'log_loss'").ci_high.item() < -0.01
+
+
+def test_a_forecast_of_a_long_record_keeps_each_chambers_latest(simulated, monkeypatch):
+    monkeypatch.setattr("legisdb.models.votes.forecast.method.MOST_PRECEDENTS", 120)
+    fitted = simulated.fit_vote_model("m").df().iloc[0]
+    assert (fitted.n_rollcalls, fitted.n_dropped) == (120, 240) and "240 oldest" in fitted.note
+    kept = simulated.sql("""
+        SELECT
+            count(*) FILTER (id IS NULL),
+            max(date) FILTER (id NOTNULL) < min(date) FILTER (id IS NULL)
+        FROM rollcalls LEFT JOIN dropped ON id = rollcall_id GROUP BY chamber
+    """)
+    assert kept.fetchall() == [(60, True), (60, True)]
+    assert simulated.predict_votes("m", "rollcalls").df().p_yea.between(0, 1).all()

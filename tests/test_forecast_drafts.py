@@ -1,8 +1,11 @@
 """Drafts that nobody scheduled, amendments and earlier votes, where the leaders keep the gate."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
+from databases import blank
 
 import legisdb
 from legisdb.errors import InputError
@@ -27,7 +30,7 @@ SHELVE = """
 
 @pytest.fixture(scope="module")
 def gated():
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables(simulate(chambers={"house": 120}, bills=130, words=80, amendments=130))
         db.execute(SHELVE)
         db.fit_vote_model("m", session="2")
@@ -177,6 +180,18 @@ def test_other_methods_say_that_they_assume_the_leaders_choice(gated):
         gated.predict_text("r", TAX, amends="b1-2")
 
 
+@pytest.fixture(scope="module")
+def amended(tmp_path_factory):
+    """A file with amendments and dead bills, a forecast and an evaluation."""
+    sizes = {"chambers": {"house": 20}, "bills": 20, "words": 40, "dead": 10, "amendments": 10}
+    path = tmp_path_factory.mktemp("amended") / "amended.duckdb"
+    with legisdb.connect(path) as db:
+        db.import_tables(simulate(**sizes))
+        db.fit_vote_model("m", session="2")
+        db.evaluate("e", session="2", n_folds=2)
+    return path
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -185,13 +200,11 @@ def test_other_methods_say_that_they_assume_the_leaders_choice(gated):
         "DELETE FROM sponsors WHERE bill_id = 'd1-2'",
     ],
 )
-def test_a_change_to_amendments_or_dead_bills_makes_it_stale(db, change):
-    db.import_tables(simulate(chambers={"house": 20}, bills=20, words=40, dead=10, amendments=10))
-    db.fit_vote_model("m", session="2")
-    db.evaluate("e", session="2", n_folds=2)
-    assert list(db.check_models().df().stale) == [False, False]
-    db.execute(change)
-    assert list(db.check_models().df().stale) == [True, True]
+def test_a_change_to_amendments_or_dead_bills_makes_it_stale(amended, tmp_path, change):
+    with legisdb.connect(shutil.copy(amended, tmp_path)) as db:
+        assert list(db.check_models().df().stale) == [False, False]
+        db.execute(change)
+        assert list(db.check_models().df().stale) == [True, True]
 
 
 def test_a_democrats_gun_ban_after_the_majority_has_changed(shared, db):

@@ -1,17 +1,14 @@
 """Tallies, explanations, comparisons and reports, in SQL, Python and the shell."""
 
-import io
-
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
-from commands import refusal, run
+from commands import refusal, run, run_table
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import log_loss
 
 import legisdb
-from legisdb.cli import main
 from legisdb.errors import InputError
 from legisdb.simulate import simulate
 
@@ -24,12 +21,9 @@ def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("forecast") / "fitted.duckdb"
     with legisdb.connect(path) as db:
         db.import_tables(simulate(chambers={"house": 60, "senate": 20}, bills=120, words=80))
-        db.execute(
-            """
-                UPDATE rollcalls SET requires = 'whatever the chair says' WHERE
-                rollcall_id = 'house1-2'
-            """
-        )
+        db.execute("""
+            UPDATE rollcalls SET requires = 'whatever the chair says' WHERE rollcall_id = 'house1-2'
+        """)
         db.fit_vote_model("m", session="2")
         db.fit_vote_model("old", session="1")
         db.fit_vote_model("r", session="2", method="ridge")
@@ -46,8 +40,8 @@ def fitted(path):
 
 def extreme(db, party):
     query = """
-        SELECT legislator_id, name FROM legislators JOIN service USING (legislator_id) WHERE
-        session = '2' AND service.party = ? ORDER BY abs(true_position) DESC
+        SELECT legislator_id, name FROM legislators JOIN service USING (legislator_id)
+        WHERE session = '2' AND service.party = ? ORDER BY abs(true_position) DESC
     """
     return db.sql(query, [party]).fetchall()[0]
 
@@ -87,12 +81,10 @@ def test_the_chance_of_passage_follows_the_majority_needed(fitted):
 
 
 def test_held_out_chances_of_passage_track_what_passed(fitted):
-    rows = fitted.sql(
-        """
-            FROM heldout_rollcalls JOIN rollcalls USING (rollcall_id) WHERE evaluation =
-            'f' AND p_pass IS NOT NULL
-        """
-    ).df()
+    rows = fitted.sql("""
+        FROM heldout_rollcalls JOIN rollcalls USING (rollcall_id)
+        WHERE evaluation = 'f' AND p_pass IS NOT NULL
+    """).df()
     passed = rows.result == "Passed"
     by_chance = np.sqrt((rows.p_pass * (1 - rows.p_pass)).mean() / rows.bill.nunique())
     assert rows.p_pass.mean() == pytest.approx(passed.mean(), abs=2 * by_chance)
@@ -164,17 +156,6 @@ def test_other_methods_refuse_what_they_cannot_give(fitted, verb):
         fitted.sql(f"FROM {verb}('r', 'tax')").fetchall()
 
 
-def test_an_exported_model_needs_no_votes_or_texts(fitted, tmp_path):
-    fitted.export_models(tmp_path / "small.duckdb", models=["m"])
-    with legisdb.connect(tmp_path / "small.duckdb") as small:
-        assert not len(small.sql("FROM votes")) and not len(
-            small.sql("SELECT text FROM documents WHERE text <> ''")
-        )
-        for verb in ("predict_text", "predict_text_tally", "explain_text"):
-            query = f"FROM {verb}('m', '{TAX}', sponsor := 'L0001')"
-            assert small.sql(query).fetchall() == fitted.sql(query).fetchall()
-
-
 def test_contested_figures_and_calibration_match_scikit_learn(fitted):
     votes = fitted.sql("FROM heldout_predictions WHERE evaluation = 'f'").df()
     figures = fitted.sql("FROM evaluations WHERE evaluation = 'f' AND NOT is_baseline").df().iloc[0]
@@ -215,7 +196,7 @@ def test_the_interval_for_a_difference_matches_a_bootstrap_of_bills(fitted):
         "SELECT note FROM evaluations WHERE evaluation = 'f' AND NOT is_baseline"
     ).fetchall()
     assert f"{row.ci_low:+.4f} to {row.ci_high:+.4f}" in note
-    with pytest.raises(Exception, match="no evaluation named typo"):
+    with pytest.raises(duckdb.Error, match="no evaluation named typo"):
         fitted.sql("FROM compare_evaluations('f', 'typo')").fetchall()
 
 
@@ -223,26 +204,15 @@ def test_the_shell_gives_the_same_forecast(path, tmp_path):
     for name, text in (("tax.txt", TAX), ("wage.txt", WAGE)):
         (tmp_path / name).write_text(text)
 
+    draft = tmp_path / "tax.txt", "--chamber", "house"
+
     def shell(*arguments, model="m"):
-        result = CliRunner().invoke(
-            main,
-            [
-                "predict",
-                str(path),
-                model,
-                str(tmp_path / "tax.txt"),
-                *map(str, arguments),
-                "--chamber",
-                "house",
-            ],
-        )
-        assert result.exit_code == 0, result.output
-        return result.stdout
+        return run("predict", path, model, *draft, *arguments)
 
     def table(*arguments):
-        return pd.read_csv(io.StringIO(shell(*arguments, "--format", "csv")))
+        return run_table("predict", path, "m", *draft, *arguments)
 
-    members = table()
+    members, page = table(), shell()
     with legisdb.connect(path, read_only=True) as db:
         assert sorted(members.p_yea) == pytest.approx(
             sorted(db.predict_text("m", TAX, chamber="house").df().p_yea)
@@ -250,16 +220,14 @@ def test_the_shell_gives_the_same_forecast(path, tmp_path):
     doubtful = table("--show", "doubtful", "--top", 3)
     assert list(abs(doubtful.p_yea - 0.5)) == sorted(abs(members.p_yea - 0.5))[:3]
     assert list(table(tmp_path / "wage.txt", "--show", "tally").draft) == ["first", "other"]
-    assert all(
-        heading in shell() for heading in ("Similar bills", "most in doubt", "Expected tally")
-    )
+    assert all(heading in page for heading in ("Similar bills", "most in doubt", "Expected tally"))
     assert "move most" in shell("--other-sponsor", "L0001")
     assert "Expected tally" not in shell(model="r")
 
 
 def test_the_shell_takes_bills_ids_and_lists_whom_to_lobby(path, fitted):
     def table(*arguments):
-        return pd.read_csv(io.StringIO(run("predict", path, "m", *arguments, "--format", "csv")))
+        return run_table("predict", path, "m", *arguments)
 
     tallies = table("b2-2", "b1-2", "b3-2", "--show", "tally", "--chamber", "house")
     alone = fitted.predict_text_tally("m", bill="b2-2", chamber="house").df()
@@ -285,7 +253,5 @@ def test_a_whip_list_ranks_everyone_and_says_how_many_are_needed(path, fitted):
     assert list(whip.stance) == list(
         pd.cut(whip.p_yea, [0, 0.1, 0.35, 0.65, 0.9, 1], labels=stances)
     )
-    listed = run(
-        "predict", path, "m", "b1-2", "--show", "whip", "--chamber", "senate", "--format", "csv"
-    )
-    assert list(pd.read_csv(io.StringIO(listed)).legislator_id) == list(whip.legislator_id)
+    listed = run_table("predict", path, "m", "b1-2", "--show", "whip", "--chamber", "senate")
+    assert list(listed.legislator_id) == list(whip.legislator_id)

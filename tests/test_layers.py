@@ -3,14 +3,14 @@
 import ast
 import sys
 from collections import Counter
+from functools import cache
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import pytest
+from commands import ROOT
 
 import legisdb
 
-ROOT = Path(__file__).resolve().parents[1]
 LEAVES = ("legisdb.errors", "legisdb.limits", "legisdb.progress")
 # Each package's parts, in their order.
 ORDERS = {
@@ -27,15 +27,20 @@ def place_of(module):
     return path if path.is_dir() else path.with_suffix(".py")
 
 
+@cache
+def parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
+
+
 def imports(folder):
     """(file, module) for each import of something outside the standard library."""
     found = set()
     for path in (ROOT / folder).rglob("*.py") if (ROOT / folder).is_dir() else [ROOT / folder]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        for node in ast.walk(parsed(path)):
             if isinstance(node, ast.Import):
-                found |= {(path.name, alias.name) for alias in node.names}
+                found |= {(path, alias.name) for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                found |= {(path.name, f"{node.module}.{alias.name}") for alias in node.names}
+                found |= {(path, f"{node.module}.{alias.name}") for alias in node.names}
     return {
         (file, name) for file, name in found if name.split(".")[0] not in sys.stdlib_module_names
     }
@@ -75,12 +80,13 @@ def test_no_modules_import_each_other_in_a_circle():
         module: {name if name in modules else name.rpartition(".")[0] for _, name in imports(path)}
         for module, path in modules.items()
     }
+    # A circle raises CycleError, which names its modules.
     assert len(list(TopologicalSorter(needs).static_order())) > len(modules)
 
 
 def test_no_class_name_is_used_twice():
     paths = [path for folder in ("legisdb", "ingest") for path in (ROOT / folder).rglob("*.py")]
-    bodies = (ast.parse(path.read_text(encoding="utf-8")).body for path in paths)
+    bodies = (parsed(path).body for path in paths)
     names = Counter(n.name for body in bodies for n in body if isinstance(n, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
 
@@ -90,26 +96,13 @@ def test_sql_uses_only_duckdb():
 
 
 def test_kernels_use_numpy_and_numba():
-    assert (
-        outside(
-            imports("legisdb/kernels"),
-            "numpy",
-            "numba",
-            "llvmlite",
-            "legisdb.kernels",
-            "legisdb.cache",
-        )
-        == []
-    )
+    allowed = "numpy", "numba", "llvmlite", "legisdb.kernels", "legisdb.cache"
+    assert outside(imports("legisdb/kernels"), *allowed) == []
 
 
 def test_only_kernels_use_numba():
-    kernels = imports("legisdb/kernels")
-    assert [
-        pair
-        for pair in (imports("legisdb") - kernels) | imports("ingest")
-        if pair[1].startswith("numba")
-    ] == []
+    others = (imports("legisdb") | imports("ingest")) - imports("legisdb/kernels")
+    assert [(path, name) for path, name in others if name.startswith("numba")] == []
 
 
 def test_ingest_uses_sql_and_the_leaves():
@@ -125,6 +118,6 @@ def test_examples_and_benchmarks_use_the_public_interface(folder):
 def test_every_verb_is_a_method_of_database():
     declared = set()
     for path in (ROOT / "legisdb" / "api" / "verbs").glob("*.py"):
-        body = ast.parse(path.read_text(encoding="utf-8")).body
+        body = parsed(path).body
         declared |= {n.name for n in body if isinstance(n, ast.FunctionDef) and n.decorator_list}
     assert declared == {name for name in vars(legisdb.Database) if not name.startswith("_")}

@@ -8,7 +8,6 @@ import time
 import pytest
 
 from legisdb import InputError
-from legisdb.data.text import texts
 
 FIT = "CALL fit_ideal_points('ip', per := ['session', 'chamber'])"
 NAMES = [f"ip/simulated/{s}/{c}" for s in "12" for c in ("house", "senate")]
@@ -116,47 +115,6 @@ def test_dask_gives_the_same_draws_when_a_worker_is_killed(simulated, cluster):
         "SELECT DISTINCT count(*) FROM ideal_point_draws GROUP BY draw, legislator_id, estimate"
     )
     assert (len(killed), simulated.sql(copies).fetchall()) == (1, [(2,)])
-
-
-def test_texts_are_tokenised_once_for_all_folds_and_models(simulated, monkeypatch):
-    sizes, tokenise = [], texts.tokenise
-    monkeypatch.setattr(texts, "tokenise", lambda *a: sizes.append(len(a[1])) or tokenise(*a))
-    for method in ("ridge", "lasso", "iptm"):
-        simulated.evaluate(
-            method, method=method, session="1", n_folds=3, topics=4 if method == "iptm" else None
-        )
-    assert [size for size in sizes if size] == [90]
-
-
-def test_the_order_in_which_texts_are_stored_changes_nothing(simulated):
-    simulated.fit_vote_model("a", method="iptm", topics=4, session="2")
-    simulated.execute("""
-        -- Blank texts spread the real ones over several of the stretches that are read apart.
-        INSERT INTO documents (doc_id, text) SELECT 'blank' || range, '' FROM range(10000);
-        CREATE TEMP TABLE shuffled AS
-        FROM (FROM documents UNION ALL BY NAME SELECT 'x' || range AS doc_id FROM range(9000))
-        ORDER BY md5(doc_id);
-        DELETE FROM documents;
-        INSERT INTO documents FROM shuffled
-    """)
-    simulated.fit_vote_model("b", method="iptm", topics=4, session="2")
-    copies = "SELECT DISTINCT count(*) FROM document_topics GROUP BY doc_id, topic, share"
-    assert simulated.sql(copies).fetchall() == [(2,)]
-    assert [stale for *_, stale in simulated.check_models().fetchall()] == [False, False]
-
-
-def test_a_forecast_of_a_long_record_keeps_each_chambers_latest(simulated, monkeypatch):
-    monkeypatch.setattr("legisdb.models.votes.forecast.method.MOST_PRECEDENTS", 120)
-    fitted = simulated.fit_vote_model("m").df().iloc[0]
-    assert (fitted.n_rollcalls, fitted.n_dropped) == (120, 240) and "240 oldest" in fitted.note
-    kept = simulated.sql("""
-        SELECT
-            count(*) FILTER (id IS NULL),
-            max(date) FILTER (id NOTNULL) < min(date) FILTER (id IS NULL)
-        FROM rollcalls LEFT JOIN dropped ON id = rollcall_id GROUP BY chamber
-    """)
-    assert kept.fetchall() == [(60, True), (60, True)]
-    assert simulated.predict_votes("m", "rollcalls").df().p_yea.between(0, 1).all()
 
 
 def test_groups_see_the_parties_that_they_would_alone(simulated):

@@ -1,7 +1,6 @@
 """What every kind of model shares: declarations, versions, families, staleness and refit."""
 
 import dataclasses
-import gzip
 import json
 import subprocess
 import sys
@@ -27,7 +26,7 @@ FROM (SELECT party, min(legislator_id) AS legislator_id FROM service
 SENATE = {"session": "2", "chamber": "senate"}
 
 
-def column(result, name):
+def field(result, name):
     return [value for (value,) in result.select(name).fetchall()]
 
 
@@ -36,7 +35,7 @@ def verdicts(db):
 
 
 def names(db):
-    return column(db.sql("FROM models ORDER BY name"), "name")
+    return field(db.sql("FROM models ORDER BY name"), "name")
 
 
 def points(db, model):
@@ -53,36 +52,16 @@ def test_declarations_load_without_numpy():
 
 
 def test_every_declared_option_is_typed_and_every_declared_table_exists(db):
-    tables = set(column(db.sql("FROM duckdb_tables()"), "table_name"))
+    tables = set(field(db.sql("FROM duckdb_tables()"), "table_name"))
     for kind in registry.KINDS.values():
         assert kind.parameters.keys() <= parameters_of(VERBS[kind.verb].function).keys()
         assert {t for method in kind.methods for t in (*kind.tables, *method.tables)} <= tables
     assert len(registry.METHODS) == sum(len(kind.methods) for kind in registry.KINDS.values())
 
 
-@pytest.mark.parametrize(
-    ("call", "words"),
-    [
-        (
-            "CALL fit_vote_model('m', method := 'yea', topics := 5, leave_out := ['nonsense'])",
-            ["yea does not take topics, which is for iptm", "not take leave_out", "'nonsense'"],
-        ),
-        ("CALL fit_vote_model('m', leave_out := ['nonsense'])", ["leave_out must be one of text"]),
-        ("CALL evaluate('e', method := 'ridge', topics := 64)", ["ridge does not take topics"]),
-        ("CALL evaluate('e', penalty := 1)", ["forecast does not take penalty"]),
-        ("FROM scale_texts(method := 'wordfish', pool := true)", ["wordfish does not take pool"]),
-        ("CALL fit_ideal_points('m', session := []::VARCHAR[])", ["session must be"]),
-    ],
-)
-def test_a_wrong_option_is_refused_by_name(db, call, words):
-    with pytest.raises(InputError) as refusal:
-        db.sql(call)
-    assert [word for word in words if word not in str(refusal.value)] == []
-
-
 def test_an_option_added_since_the_fit_has_its_default(simulated):
     fit = "CALL fit_vote_model('m', method := 'ridge', session := '2', per := 'chamber')"
-    name = column(simulated.sql(fit), "name")[0]
+    name = field(simulated.sql(fit), "name")[0]
     before = simulated.predict_text(name, "wage").fetchall()
     simulated.execute("""
         UPDATE models SET method_version = NULL,
@@ -90,7 +69,7 @@ def test_an_option_added_since_the_fit_has_its_default(simulated):
     """)
     simulated.execute("UPDATE models SET created_at = '2020-01-01'")
     assert simulated.predict_text(name, "wage").fetchall() == before
-    assert set(column(simulated.sql(fit), "note")) == {"Up to date, so not fitted again."}
+    assert set(field(simulated.sql(fit), "note")) == {"Up to date, so not fitted again."}
     simulated.refit("m")
     assert simulated.predict_text(name, "wage").fetchall() == before
 
@@ -104,22 +83,11 @@ def test_a_model_too_old_to_load_keeps_its_rows_until_it_is_refitted(simulated, 
         with pytest.raises(InputError, match=r"CALL refit\('m'\)"):
             simulated.place_members("m", "votes")
         assert points(simulated, "m") == before
-        assert column(simulated.refit(), "name") == ["m"]
+        assert field(simulated.refit(), "name") == ["m"]
         assert len(simulated.place_members("m", "votes"))
     with pytest.raises(InputError, match="later release"):
         simulated.place_members("m", "votes")
-    assert column(simulated.drop_model("m"), "dropped") == ["m"]
-
-
-def test_the_first_releases_models_are_not_stale_and_can_be_refitted(shared, tmp_path):
-    path = tmp_path / "old.duckdb"
-    path.write_bytes(gzip.decompress((shared / "format_1" / "demo.duckdb.gz").read_bytes()))
-    with legisdb.connect(path) as db:
-        models = db.check_models().filter("kind <> 'evaluation'").df()
-        assert models.stale.tolist() == [False] * len(models)
-        for name in models.drop_duplicates("kind").name:
-            assert column(db.refit(name), "name") == [name]
-        assert not db.check_models().df().stale.any()
+    assert field(simulated.drop_model("m"), "dropped") == ["m"]
 
 
 def test_refit_mends_the_stale_models_and_those_built_from_them(simulated):
@@ -127,11 +95,11 @@ def test_refit_mends_the_stale_models_and_those_built_from_them(simulated):
     house, senate = names(simulated)
     simulated.fit_scaling("a", from_discrimination=senate, session="2")
     simulated.execute(LOSE_VOTES)
-    assert column(simulated.sql("CALL refit()"), "name") == ["a", senate]
+    assert field(simulated.sql("CALL refit()"), "name") == ["a", senate]
     assert verdicts(simulated) == {"a": False, house: False, senate: False}
     simulated.fit_ideal_points("fresh", **SENATE)
     assert points(simulated, senate) == points(simulated, "fresh")
-    assert column(simulated.refit("z"), "name") == [house, senate]
+    assert field(simulated.refit("z"), "name") == [house, senate]
     assert simulated.refit().fetchall() == []
     simulated.drop_model("z")
     assert simulated.sql("SELECT name FROM models WHERE stale").fetchall() == [("a",)]
@@ -143,7 +111,7 @@ def test_a_refit_that_fails_leaves_the_model(simulated_path):
         senate = names(db)[1]
         before = points(db, senate)
         db.execute("UPDATE votes SET position = 'yea' WHERE rollcall_id LIKE 'senate%'")
-        assert [(n or "")[:7] for n in column(db.refit("m"), "note")] == ["", "Failed:"]
+        assert [(n or "")[:7] for n in field(db.refit("m"), "note")] == ["", "Failed:"]
         assert points(db, senate) == before
     assert "failed" in refusal("refit", simulated_path)
 
@@ -154,16 +122,18 @@ def test_refit_says_which_input_is_out_of_reach(simulated):
     simulated.fit_ideal_points("temp", votes="few")
     with pytest.raises(InputError, match=r"votes from few, .* Call fit_ideal_points"):
         simulated.refit("temp")
-    notes = column(simulated.refit(), "note")
+    notes = field(simulated.refit(), "note")
     assert notes[0].startswith("Not checked") and "votes from a data frame" in notes[0]
 
 
 def test_a_scaling_model_is_refitted_from_the_references_that_it_kept(simulated):
-    refs = simulated.sql("SELECT doc_id, random() AS score FROM documents ORDER BY 1 LIMIT 4").df()
+    refs = simulated.sql(
+        "SELECT doc_id, hash(doc_id) % 7 AS score FROM documents ORDER BY 1 LIMIT 4"
+    ).df()
     simulated.fit_scaling("ws", refs=refs)
     scores = "SELECT doc_id, score FROM scaling_scores ORDER BY 1"
     before = simulated.sql(scores).fetchall()
-    assert "own copy" in column(simulated.refit("ws"), "note")[0]
+    assert "own copy" in field(simulated.refit("ws"), "note")[0]
     assert simulated.sql(scores).fetchall() == before
 
 
@@ -171,7 +141,7 @@ def test_a_changed_table_makes_a_model_or_an_evaluation_stale(simulated):
     simulated.execute(ANCHORS)
     simulated.execute("CREATE TABLE folds AS SELECT bill_id, hash(bill_id) % 2 AS fold FROM bills")
     fit = "CALL fit_ideal_points('m', anchors := 'anchors', session := '2', chamber := 'senate', "
-    (name,) = column(simulated.sql(fit + "per := 'chamber')"), "name")
+    (name,) = field(simulated.sql(fit + "per := 'chamber')"), "name")
     simulated.evaluate("e", method="yea", folds="folds")
     simulated.execute("CREATE OR REPLACE TABLE folds AS FROM folds ORDER BY bill_id DESC")
     assert verdicts(simulated) == {name: False, "e": False}
@@ -192,7 +162,7 @@ def test_an_import_marks_an_evaluation(simulated):
     simulated.evaluate("e", method="yea")
     vote = simulated.sql("FROM votes WHERE position = 'yea' LIMIT 1").df().assign(position="nay")
     simulated.import_tables({"votes": vote}, update=True)
-    assert column(simulated.sql("FROM evaluations"), "stale") == [True, True]
+    assert field(simulated.sql("FROM evaluations"), "stale") == [True, True]
 
 
 def test_every_result_of_a_stale_model_says_so(simulated):
@@ -220,15 +190,15 @@ def test_every_result_of_a_stale_model_says_so(simulated):
             if "model" in verb.parameters and name != "predict_bills":  # see test_bills.py
                 other = {"other_text": "tax"} if "other_text" in verb.parameters else {}
                 rows = getattr(db, name)(*calls.get(name, ("m", "minimum wage")), **other)
-                found |= {(note or "").startswith("stale model") for note in column(rows, "note")}
+                found |= {(note or "").startswith("stale model") for note in field(rows, "note")}
         figures = [
             *(plots.ideal_points(db, "m"), plots.tally(db, "m", "tax"), plots.topics(db, "t")),
             *(plots.text_scores(db, "s"), plots.word_scores(db, "s"), plots.calibration(db, "e")),
         ]
         found |= {"Stale" in figure.get_suptitle() for figure in figures}
         for query in ("calibration('e')", "compare_evaluations('e', 'e')", "evaluations"):
-            found |= set(column(db.sql(f"FROM {query}"), "stale"))
-        return found | set(column(db.describe_file().filter("name IN ('m', 'e')"), "stale"))
+            found |= set(field(db.sql(f"FROM {query}"), "stale"))
+        return found | set(field(db.describe_file().filter("name IN ('m', 'e')"), "stale"))
 
     assert warned() == {False}
     db.execute(LOSE_VOTES)
@@ -238,7 +208,7 @@ def test_every_result_of_a_stale_model_says_so(simulated):
 
 
 def test_a_family_is_replaced_and_dropped_whole(simulated):
-    first = column(simulated.fit_ideal_points("f", per="chamber"), "name")
+    first = field(simulated.fit_ideal_points("f", per="chamber"), "name")
     for other in ({"per": ["session", "chamber"]}, {}):
         with pytest.raises(InputError, match="replace := true"):
             simulated.fit_ideal_points("f", **other)
@@ -246,11 +216,11 @@ def test_a_family_is_replaced_and_dropped_whole(simulated):
         simulated.place_members("f", "votes")
     assert names(simulated) == first
     second = simulated.fit_ideal_points("f", per=["session", "chamber"], replace=True)
-    assert names(simulated) == column(second, "name") and len(second) == 4
+    assert names(simulated) == field(second, "name") and len(second) == 4
     simulated.fit_ideal_points("f", replace=True, **SENATE)
     assert names(simulated) == ["f"]
     simulated.fit_ideal_points("f", per="chamber", replace=True)
-    assert column(simulated.drop_model("f"), "dropped") == first
+    assert field(simulated.drop_model("f"), "dropped") == first
     assert simulated.sql("FROM ideal_points").fetchall() == names(simulated) == []
 
 
@@ -280,28 +250,26 @@ def test_session_takes_a_list(three_sessions):
         db.fit_ideal_points("given", votes="two")
         assert points(db, "listed") == points(db, "given")
         per = db.fit_ideal_points("f", session=["1", "3"], chamber="senate", per="session")
-        assert column(per, "name") == ["f/simulated/1/senate", "f/simulated/3/senate"]
+        assert field(per, "name") == ["f/simulated/1/senate", "f/simulated/3/senate"]
         db.evaluate("e", method="yea", session=["1", "3"])
         held = db.sql(
             "SELECT DISTINCT session FROM heldout_rollcalls JOIN rollcalls USING (rollcall_id)"
         )
-        assert sorted(column(held, "session")) == ["1", "3"]
-        (note,) = column(db.fit_vote_model("m", session=["2", "3"], chamber="senate"), "note")
+        assert sorted(field(held, "session")) == ["1", "3"]
+        (note,) = field(db.fit_vote_model("m", session=["2", "3"], chamber="senate"), "note")
         assert "earlier session 1" in note
         db.fit_vote_model("early", method="yea", session=["1", "2"])
-        db.execute(
-            """
+        db.execute("""
             DELETE FROM service WHERE session = '3';
             DELETE FROM votes
             WHERE rollcall_id IN (SELECT rollcall_id FROM rollcalls WHERE session = '3')
-        """
-        )
+        """)
         assert db.predict_text("early", "tax").df().p_yea.notna().all()
-        assert column(
-            db.build_vocabulary("v", session=["1", "2"], preset="all"), "n_documents"
-        ) == [180]
+        assert field(db.build_vocabulary("v", session=["1", "2"], preset="all"), "n_documents") == [
+            180
+        ]
         seats = db.sql("SELECT DISTINCT session FROM seats_in(NULL, ['1', '3'], NULL)")
-        assert column(seats, "session") == ["1"]
+        assert field(seats, "session") == ["1"]
         assert [name for name, stale in verdicts(db).items() if stale] == [
             "f/simulated/3/senate",
             "m",
@@ -316,8 +284,8 @@ def test_the_shell_and_plots_take_a_list_of_sessions(three_sessions, tmp_path):
     run("fit", three_sessions, "ideal_points", "--name", "m", *flags)
     run("plot", three_sessions, "map", "--session", "1,3", "-o", tmp_path / "map.svg")
     with legisdb.connect(three_sessions) as db:
-        (options,) = column(db.sql("FROM models"), "options")
+        (options,) = field(db.sql("FROM models"), "options")
         assert json.loads(options)["session"] == ["1,2", "3"]
         figures = [plots.ideal_points(db, session=s) for s in ("1", "3", ["1", "3"])]
         drawn = [sum(len(axes.get_yticks()) for axes in figure.axes) for figure in figures]
-        assert drawn[0] + drawn[1] == drawn[2]
+        assert drawn == [20, 20, 40]

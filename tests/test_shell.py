@@ -1,3 +1,5 @@
+"""`legisdb sql`: its input, its formats, the files that it may write, and its prompt."""
+
 import csv
 import datetime
 import io
@@ -15,6 +17,7 @@ import pexpect
 import pyarrow.parquet as pq
 import pytest
 from commands import LEGISDB, refusal, run
+from databases import built_once
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
@@ -29,7 +32,7 @@ def _in_own_folder(tmp_path, monkeypatch):
 
 
 def sql(query, *options):
-    return run("sql", ":memory:", query, *options)
+    return run("sql", built_once("empty", lambda db: None), query, *options)
 
 
 def test_sql_comes_from_an_argument_a_file_or_standard_input(simulated_path):
@@ -97,15 +100,16 @@ def test_parquet_by_extension():
     assert pq.read_table("out.parquet").to_pylist() == [{"t": "=1+1", "x": 3.141592653589793}]
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells:DeprecationWarning")
 def test_a_workbook_keeps_text_as_text():
     texts = ["=1+1", "007", "#N/A", "page\x0cbreak", "_x0041_"]
     others = "1.5, DATE '2020-01-02', DATE '1789-03-04', 12345678901234567"
     sql(f"SELECT {', '.join(map(literal, texts))}, {others}", "-o", "out.xlsx")
-    row = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_index(0).to_python()[1]
+    book = CalamineWorkbook.from_path("out.xlsx")
+    row = book.get_sheet_by_index(0).to_python()[1]
     assert row == [*texts, 1.5, datetime.date(2020, 1, 2), "1789-03-04", "12345678901234567"]
-    assert [cell.data_type for cell in openpyxl.load_workbook("out.xlsx").active[2][:5]] == [
-        "s"
-    ] * 5
+    cells = openpyxl.load_workbook("out.xlsx").active[2][:5]
+    assert [cell.data_type for cell in cells] == ["s"] * 5
 
 
 @pytest.mark.parametrize(
@@ -165,18 +169,6 @@ def test_a_command_that_brings_its_own_data_makes_the_database():
     assert run("sql", "new.duckdb", "SELECT method FROM models").split()[-1] == "wordscores"
 
 
-def test_an_option_of_one_value_refuses_a_list_of_several(simulated):
-    with pytest.raises(legisdb.InputError, match="chamber must be one value"):
-        simulated.fit_vote_model("m", method="yea", chamber=["house", "senate"])
-    with pytest.raises(legisdb.InputError, match="from 0 up to 2147483647, not '-1'"):
-        simulated.fit_vote_model("m", method="yea", seed=-1)
-
-
-def test_an_argument_given_twice_is_refused(db):
-    with pytest.raises(legisdb.InputError, match="query twice"):
-        db.search_texts("tax", query="wage")
-
-
 def test_only_a_write_that_succeeds_makes_a_file():
     assert "does not exist" in refusal("sql", "typo.duckdb", "FROM votes")
     refusal("sql", "typo.duckdb", "CALL fit_ideal_points('s')")
@@ -220,7 +212,7 @@ def test_a_plain_query_imports_nothing_heavy(simulated_path, format_):
     assert not imported & {"numba", "pandas", "numpy", "pyarrow", "matplotlib", "prompt_toolkit"}
 
 
-def _shell(path):
+def open_shell(path):
     variables = {"LEGISDB_HISTORY": "history", "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     shell = pexpect.spawn(
         LEGISDB,
@@ -236,17 +228,17 @@ def _shell(path):
     return shell
 
 
-def _type(shell, keys, expected):
+def type_in(shell, keys, expected):
     shell.send(keys)
     shell.expect(expected)
     shell.expect("legisdb>")
 
 
 def test_the_interactive_shell(simulated_path):
-    shell = _shell(simulated_path)
-    _type(shell, "SELECT 6 * 7\rAS answer;\r", r" 42\r\n")
+    shell = open_shell(simulated_path)
+    type_in(shell, "SELECT 6 * 7\rAS answer;\r", r" 42\r\n")
     legisdb.connect(simulated_path, read_only=True).close()  # it holds no write lock yet
-    _type(shell, "FROM nothing;\r", "Error: .*nothing")
+    type_in(shell, "FROM nothing;\r", "Error: .*nothing")
     for keys, completed in [
         ("CALL fit_id\t", "eal_points"),
         ("('s', cham\t", "ber :="),
@@ -254,24 +246,34 @@ def test_the_interactive_shell(simulated_path):
     ]:
         shell.send(keys)
         shell.expect_exact(completed)
-    _type(shell, "');\r", r"method +static")
-    _type(shell, "SELECT repeat('ab ', 40) AS t;\r", r"ab\r\nab ")
-    _type(shell, ".help fit_ideal_points\r", "Drop members")
-    _type(shell, ".help votes\r", "The roll call")
-    _type(shell, ".info\r", "No model is known")
+    type_in(shell, "');\r", r"method +static")
+    type_in(shell, "SELECT repeat('ab ', 40) AS t;\r", r"ab\r\nab ")
+    type_in(shell, ".help fit_ideal_points\r", "Drop members")
+    type_in(shell, ".help votes\r", "The roll call")
+    type_in(shell, ".info\r", "No model is known")
     shell.send("SELECT sum(hash(range)) FROM range(100000000000);\r")
     shell.expect([pexpect.TIMEOUT], timeout=1)
-    _type(shell, "\x03", "Interrupted")
+    type_in(shell, "\x03", "Interrupted")
     Path("q.sql").write_text("SELECT name, chamber FROM models")
-    _type(shell, ".once out.csv\r", r"\n")
-    _type(shell, ".read q.sql\r", r"\n")
+    type_in(shell, ".once out.csv\r", r"\n")
+    type_in(shell, ".read q.sql\r", r"\n")
     shell.sendeof()
     shell.expect(pexpect.EOF)
     assert shell.wait() == 0
     assert Path("out.csv").read_text() == "name,chamber\ns,senate\n"
 
-    again = _shell(simulated_path)
+    again = open_shell(simulated_path)
     again.send("\x12answer")
     again.expect("i-search.*AS ")
     again.close()
     assert Path("history").stat().st_mode & 0o077 == 0
+
+
+def test_any_name_prints_into_a_pipe_of_any_encoding():
+    done = subprocess.run(
+        [LEGISDB, "sql", ":memory:", "SELECT 'Łukasz' AS name"],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=True,
+    )
+    assert "Łukasz" in done.stdout.decode()

@@ -145,7 +145,7 @@ def stale(db):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(len(CHANGES)))
 def test_an_import_marks_what_reading_everything_would(copy, seed):
-    apply(copy, CHANGES[seed % len(CHANGES)], random.Random(seed))
+    apply(copy, CHANGES[seed], random.Random(seed))
     marked = stale(copy)
     copy.check_models()
     assert marked == stale(copy)

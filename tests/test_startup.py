@@ -45,8 +45,6 @@ def test_a_fit_from_the_shell_is_pythons_without_the_heavy_libraries(simulated_p
 
 
 def test_the_shell_still_gets_pandas_after_a_verb(simulated_path, tmp_path):
-    import pandas as pd
-
     query = "CALL fit_ideal_points('m', chamber := 'house')"
     shell("sql", simulated_path, query, "-o", tmp_path / "m.dta")
     assert pd.read_stata(tmp_path / "m.dta").name.tolist() == ["m"]
@@ -127,7 +125,7 @@ def test_a_call_reads_its_table_however_it_is_passed(simulated, argument):
     simulated.execute("CREATE TEMP TABLE few AS FROM votes WHERE rollcall_id LIKE 'senate%-1'")
     simulated.sql("CALL fit_ideal_points('plain', session := '1', chamber := 'senate')")
     simulated.sql(f"/* é */ CALL fit_ideal_points('given', {argument})")
-    assert len(simulated.sql("SELECT DISTINCT n_votes FROM models")) == 1
+    assert simulated.sql("SELECT count(*) FROM models GROUP BY n_votes").fetchall() == [(2,)]
 
 
 def test_the_program_reads_a_stata_files_missing_values(tmp_path):
@@ -138,3 +136,16 @@ def test_the_program_reads_a_stata_files_missing_values(tmp_path):
     with legisdb.connect(tmp_path / "b.duckdb", read_only=True) as db:
         found = db.sql("SELECT introduced::VARCHAR, cost::DOUBLE FROM bills ORDER BY bill_id")
         assert found.fetchall() == [("2020-01-02", 1.5), (None, None)]
+
+
+def test_kernels_run_where_no_cache_can_be_written(simulated_path, tmp_path):
+    # Permissions do not bind root, so Numba is told of one cache folder, which cannot be made.
+    (tmp_path / "file").touch()
+    nowhere = {
+        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    query = "CALL build_vocabulary('v', preset := 'all')"
+    command = [sys.executable, "-m", "legisdb", "sql", simulated_path, query]
+    run = subprocess.run(command, capture_output=True, text=True, env=os.environ | nowhere)
+    assert (run.returncode, run.stderr.count("compiling kernels")) == (0, 1), run.stderr

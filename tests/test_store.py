@@ -1,3 +1,5 @@
+"""The file, and the catalog of its models."""
+
 import json
 import subprocess
 import sys
@@ -110,18 +112,6 @@ def test_names_with_quotes_and_semicolons_stay_names(simulated):
     assert simulated.sql("SELECT name, chamber FROM models").fetchall() == [(name, "senate")]
     simulated.drop_model(name)
     assert len(simulated.sql("FROM votes")) == 2 * 90 * 60
-
-
-def test_all_bad_options_are_reported_together(simulated):
-    with pytest.raises(InputError) as raised:
-        simulated.fit_ideal_points("m", dims=1.5, min_minority=2, sesion="1")
-    assert str(raised.value).splitlines() == [
-        "fit_ideal_points has no option 'sesion'. Did you mean 'session'?",
-        "min_minority must be a number from 0 up to 0.5, not '2'.",
-        "dims must be a whole number from 1 up to 20, not '1.5'.",
-    ]
-    with pytest.raises(InputError, match="no option 'sesion'"):
-        simulated.sql("CALL fit_ideal_points('m', sesion := '1')")
 
 
 def test_a_session_that_two_legislatures_share_needs_the_legislature(simulated):

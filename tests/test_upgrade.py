@@ -179,7 +179,7 @@ def test_an_upgrade_that_fails_changes_nothing(old):
 
 KILLED = """
 import sys, legisdb
-legisdb.connect().close()
+legisdb.connect(sys.argv[2]).close()  # so that the kill lands in the upgrade, not in the imports
 print(flush=True)
 legisdb.connect(sys.argv[1]).close()
 """
@@ -192,7 +192,8 @@ def test_a_file_killed_during_its_upgrade_is_whole_in_one_format(old, db):
 
     def upgrade(kill_after):
         old.write_bytes(original)
-        with subprocess.Popen([sys.executable, "-c", KILLED, old], stdout=subprocess.PIPE) as child:
+        command = [sys.executable, "-c", KILLED, old, old.with_name("spare.duckdb")]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
             child.stdout.readline()
             started = time.perf_counter()
             try:
@@ -221,7 +222,7 @@ def test_the_first_releases_files_give_its_predictions(shared, tmp_path, name, r
         if "actions" in before and "own_actions" in contents(db):
             before["own_actions"] = before.pop("actions")
         assert contents(db, before) == before
-        with pytest.raises(legisdb.errors.InputError, match=r"CALL refit\('bills'\)"):
+        with pytest.raises(legisdb.InputError, match=r"CALL refit\('bills'\)"):
             db.predict_text("bills", "A bill to raise the minimum wage")
         for model, rows in expected.query("model != 'bills'").groupby("model"):
             found = db.predict_text(model, "A bill to raise the minimum wage", chamber="senate")
@@ -231,21 +232,21 @@ def test_the_first_releases_files_give_its_predictions(shared, tmp_path, name, r
 
 
 @pytest.mark.filterwarnings("ignore::legisdb.UpgradeWarning")
-def test_the_first_releases_forecast_is_mended_by_refit(shared, tmp_path):
+def test_the_first_releases_models_are_not_stale_and_refit_mends_its_forecast(shared, tmp_path):
     with legisdb.connect(unpacked(shared / "format_1" / "demo.duckdb.gz", tmp_path)) as db:
-        db.refit("bills")
+        models = db.check_models().filter("kind <> 'evaluation'").df()
+        assert set(models.stale) == {False}
+        for name in dict.fromkeys(["bills", *models.drop_duplicates("kind").name]):
+            assert list(db.refit(name).df().name) == [name]
+        assert not db.check_models().df().stale.any()
         tally = db.predict_text_tally("bills", "Raise the minimum wage", chamber="house").df()
         assert tally.p_pass.item() > 0.9
         assert not len(db.sql("FROM legisdb_internal.forecast_nodes WHERE pool IS NULL"))
 
 
 def test_format_1_gains_its_venues(old):
-    plainly(
-        old,
-        lambda plain: plain.execute(
-            "INSERT INTO rollcalls (rollcall_id, question) VALUES ('c', 'Reported favorably')"
-        ),
-    )
+    script = "INSERT INTO rollcalls (rollcall_id, question) VALUES ('c', 'Reported favorably')"
+    plainly(old, lambda plain: plain.execute(script))
     with legisdb.connect(old) as db:
         venues = db.sql("SELECT venue, count(*) FROM rollcalls GROUP BY ALL ORDER BY ALL")
         assert venues.fetchall() == [("committee", 1), ("floor", 30)]
