@@ -1,52 +1,62 @@
 -- The view attendance for one legislature, session and chamber (NULL for any).
 CREATE MACRO attendance_in(in_legislature, in_session, in_chamber) AS TABLE
-WITH _spells AS MATERIALIZED (
-    SELECT
-        legislator_id, legislature, session, chamber, is_delegate,
-        legisdb_internal.body_key(legislature, session, chamber) AS body,
-        coalesce(start_date, DATE '0001-01-01') AS since, coalesce(end_date, DATE '9999-12-31') AS until
-    FROM seats_in(in_legislature, in_session, in_chamber)
+WITH _floor AS MATERIALIZED (
+    SELECT r.rollcall_id, r.date, r.body AS body_key, dense_rank() OVER (ORDER BY r.body) AS body
+    FROM legisdb_internal.floor_rollcalls(in_legislature, in_session, in_chamber) AS r
 ),
 
 _rolls AS MATERIALIZED (
     SELECT body, rollcall_id, date
-    FROM legisdb_internal.floor_rollcalls(in_legislature, in_session, in_chamber)
-    WHERE rollcall_id IN (
-        SELECT v.rollcall_id
-        FROM votes AS v
-        SEMI JOIN legisdb_internal.floor_rollcalls(in_legislature, in_session, in_chamber) USING (rollcall_id)
-        WHERE v.position <> 'absent'
-    )
+    FROM _floor
+    SEMI JOIN (
+        SELECT DISTINCT v.rollcall_id FROM votes AS v JOIN _floor USING (rollcall_id) WHERE v.position <> 'absent'
+    ) USING (rollcall_id)
 ),
 
-_listed AS (
-    SELECT r.body, r.date, v.legislator_id, count(*) AS n_listed, count(*) FILTER (v.position <> 'absent') AS n_voted
-    FROM votes AS v
-    JOIN _rolls AS r USING (rollcall_id)
-    GROUP BY r.body, r.date, v.legislator_id
+_seats AS MATERIALIZED (
+    SELECT
+        b.body, s.legislator_id, s.legislature, s.session, s.chamber, s.is_delegate,
+        coalesce(s.start_date, DATE '0001-01-01') AS since, coalesce(s.end_date, DATE '9999-12-31') AS until
+    FROM seats_in(in_legislature, in_session, in_chamber) AS s
+    LEFT JOIN (SELECT DISTINCT body, body_key FROM _floor) AS b
+        ON legisdb_internal.body_key(s.legislature, s.session, s.chamber) = b.body_key
+),
+
+-- Each spell begins after the member's earlier ones have ended. The first takes the undated rolls.
+_spells AS MATERIALIZED (
+    SELECT
+        body, legislator_id, until, max(until) OVER _earlier IS NULL AS is_first,
+        greatest(since, max(until) OVER _earlier + 1) AS since
+    FROM _seats
+    WHERE body IS NOT NULL AND NOT is_delegate
+    WINDOW _earlier AS (
+        PARTITION BY body, legislator_id ORDER BY _seats.since, until ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    )
 ),
 
 _held AS (
-    SELECT DISTINCT d.body, d.date, s.legislator_id, d.n_held
+    SELECT s.body, s.legislator_id, sum(d.n_held) AS n_seated, 0 AS n_voted
     FROM (SELECT body, date, count(*) AS n_held FROM _rolls GROUP BY body, date) AS d
-    JOIN _spells AS s ON d.body = s.body AND coalesce(d.date BETWEEN s.since AND s.until, true)
-    WHERE NOT s.is_delegate
+    JOIN _spells AS s ON d.body = s.body AND coalesce(d.date BETWEEN s.since AND s.until, s.is_first)
+    GROUP BY s.body, s.legislator_id
 ),
 
 -- A vote outside a member's stated dates still shows that they sat for it.
-_days AS (
-    SELECT body, legislator_id, max(n_held) AS n_seated, max(n_voted) AS n_voted
-    FROM (
-        SELECT body, date, legislator_id, n_held, 0 AS n_voted FROM _held
-        UNION ALL
-        SELECT body, date, legislator_id, n_listed, n_voted FROM _listed
-    )
-    GROUP BY body, date, legislator_id
+_listed AS (
+    SELECT
+        r.body, v.legislator_id, count(*) FILTER (s.body IS NULL) AS n_seated,
+        count(*) FILTER (v.position <> 'absent') AS n_voted
+    FROM votes AS v
+    JOIN _rolls AS r USING (rollcall_id)
+    LEFT JOIN _spells AS s
+        ON r.body = s.body AND v.legislator_id = s.legislator_id
+        AND coalesce(r.date BETWEEN s.since AND s.until, s.is_first)
+    GROUP BY r.body, v.legislator_id
 )
 
 SELECT
     legislator_id, m.legislature, m.session, m.chamber,
     sum(d.n_seated)::BIGINT AS n_seated, sum(d.n_voted)::BIGINT AS n_voted
-FROM _days AS d
-JOIN (SELECT DISTINCT body, legislator_id, legislature, session, chamber FROM _spells) AS m USING (body, legislator_id)
+FROM (FROM _held UNION ALL FROM _listed) AS d
+JOIN (SELECT DISTINCT body, legislator_id, legislature, session, chamber FROM _seats) AS m USING (body, legislator_id)
 GROUP BY legislator_id, m.legislature, m.session, m.chamber;
