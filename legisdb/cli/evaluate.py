@@ -1,10 +1,11 @@
 """`legisdb evaluate`."""
 
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import click
 
+import legisdb
 from legisdb import sql
 from legisdb.api.verb import VERBS
 from legisdb.cli._database import open_to_fit
@@ -13,10 +14,8 @@ from legisdb.cli._options import database_argument, options_of
 from legisdb.cli._output import output_options, write
 
 _METHOD = VERBS["evaluate"].parameters["method"]
-_COLUMNS = {
-    True: "evaluation, outcome, method, n_bills, auc, log_loss, calibration_error, note",
-    False: "* EXCLUDE (outcome, n_bills, auc)",
-}
+_FOR_BILLS = "evaluation, outcome, method, n_bills, auc, log_loss, calibration_error, note"
+_FOR_VOTES = "* EXCLUDE (outcome, n_bills, auc)"
 
 
 @click.command(
@@ -44,13 +43,15 @@ def command(
 ) -> None:
     options = read_in_encoding(options, encoding, "evaluate")
     with open_to_fit(database, options) as db:
+        method = options["method"]
         if name is None:
-            name, taken = options["method"], sql.query("catalog:evaluation_taken")
-            numbered = (f"{options['method']}_{n}" for n in count(2))
-            while not options["replace"] and db.execute(taken, {"name": name}).fetchall():
-                name = next(numbered)
-        write(
-            db.evaluate(name, **options).select(_COLUMNS[options["method"] == "bills"]),
-            format_,
-            output,
-        )
+            name = method if options["replace"] else _free_name(db, method)
+        columns = _FOR_BILLS if method == "bills" else _FOR_VOTES
+        write(db.evaluate(name, **options).select(columns), format_, output)
+
+
+def _free_name(db: legisdb.Database, method: str) -> str:
+    """The first of `method`, `method_2`, `method_3` and so on that no evaluation has."""
+    taken = sql.query("catalog:evaluation_taken")
+    names = chain([method], (f"{method}_{n}" for n in count(2)))
+    return next(name for name in names if not db.execute(taken, {"name": name}).fetchall())

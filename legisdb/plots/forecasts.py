@@ -186,13 +186,9 @@ def outlook(
         rows.assign(group=name, x=rows[f"p_{stage}"].where(following != 1))
         for (stage, name), following in zip(STAGES.items(), later, strict=True)
     )
-    when = (
-        " when introduced"
-        if as_of == "introduced"
-        else f" on {as_of}"
-        if as_of
-        else " at the record's end"
-    )
+    when = " at the record's end"
+    if as_of:
+        when = " when introduced" if as_of == "introduced" else f" on {as_of}"
     title = f"{'Outlook' if bill else 'The pending bills likeliest to become law'}{when}: {model}"
     figure = named_dots(stages, title, "Chance", looks_of(STAGES.values()), width, height)
     for axes in figure.axes:
