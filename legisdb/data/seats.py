@@ -1,5 +1,7 @@
 """Who holds a seat in a chamber on a day, and how many of them a question needs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +33,14 @@ class Seating:
     def of(self, case: int) -> Array:
         """The members who vote on one case."""
         return self.seats.indices[self.seats.indptr[case] : self.seats.indptr[case + 1]]
+
+    def take(self, cases: Array) -> Seating:
+        """These cases, by index or mask, and only the members who vote on them."""
+        rows = np.arange(self.seats.shape[0])[cases]
+        seats = self.seats[rows]
+        seated = np.unique(seats.indices)
+        needs = None if self.needs is None else self.needs.take(rows)
+        return Seating(self.members.take(seated), seats[:, seated], needs)
 
     @property
     def case_of(self) -> Array:

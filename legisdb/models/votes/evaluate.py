@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from legisdb.data import scope
-from legisdb.data.seats import Seating
+from legisdb.data.seats import Seating, with_needs
 from legisdb.data.votes import left_out
 from legisdb.errors import FitError, InputError
 from legisdb.models import staleness
@@ -24,7 +24,7 @@ from legisdb.models.stored import StoredModel, find_evaluation
 from legisdb.models.votes import KIND, splits
 from legisdb.models.votes.fit import History, digest_of, read_history
 from legisdb.models.votes.methods import Tallier, code_of
-from legisdb.models.votes.predict import notes_of, tally_rows
+from legisdb.models.votes.predict import notes_of
 from legisdb.models.votes.splits import Split
 from legisdb.models.votes.yea.method import yea_share
 from legisdb.parallel.blas import serial_blas
@@ -48,11 +48,11 @@ def evaluate(job: Job, name: str, options: Options) -> pa.Table:
         )
     skipped: Counter[str] = Counter()
     digests: list[str] = []
-    running: deque[tuple[History, Split]] = deque()
+    running: deque[tuple[History, Split, Seating | None]] = deque()
 
     def tasks() -> Iterator[Callable[[], Fit | FitError]]:
-        for history, split in _splits(job, options, skipped, digests):
-            running.append((history, split))
+        for history, split, serving in _splits(job, options, skipped, digests):
+            running.append((history, split, serving))
             try:
                 training = history.training(
                     split.allowed, options, job.given.get("anchors"), split.barred
@@ -65,8 +65,8 @@ def evaluate(job: Job, name: str, options: Options) -> pa.Table:
     legislature = scope.resolve(job, options)["legislature"]
     with serial_blas(), narrowing.to_legislature(job, legislature):
         for fit in track(run_tasks(tasks(), options["scheduler"]), "Held-out fits"):
-            history, split = running.popleft()
-            results.append(_predict(job, history, split, fit, options))
+            history, split, serving = running.popleft()
+            results.append(_predict(history, split, serving, fit, options))
             if isinstance(fit, FitError):
                 failures.append(fit)
                 skipped["in splits that could not be fitted"] += int(split.held_out.sum())
@@ -127,8 +127,8 @@ def _attempt(task: Callable[[], Fit]) -> Fit | FitError:
 
 def _splits(
     job: Job, options: Options, skipped: Counter[str], digests: list[str]
-) -> Iterator[tuple[History, Split]]:
-    """Each session's splits in turn.
+) -> Iterator[tuple[History, Split, Seating | None]]:
+    """Each session's splits in turn, with who serves for their cases if the method tallies.
 
     `skipped` counts the roll calls that none holds out, and `digests` gets each session's.
     """
@@ -153,13 +153,15 @@ def _splits(
             found = list(splits.by_bills(history, folds))
             n_held_out = sum(int(split.held_out.sum()) for split in found)
             skipped["on bills in no fold"] += int(history.asked.sum()) - n_held_out
-        yield from ((history, split) for split in found)
+        tallies = TALLIES in KIND.method(options).abilities
+        serving = with_needs(job, history.cases.facts) if tallies else None
+        yield from ((history, split, serving and serving.take(split.held_out)) for split in found)
     if len(empty) == len(sessions):
         raise empty[0]
 
 
 def _predict(
-    job: Job, history: History, split: Split, fit: Fit | FitError, options: Options
+    history: History, split: Split, serving: Seating | None, fit: Fit | FitError, options: Options
 ) -> dict[str, pa.Table]:
     """Rows for `heldout_predictions` and `heldout_rollcalls`."""
     cases = history.cases.take(split.held_out)
@@ -175,8 +177,8 @@ def _predict(
         predictor = code_of(options).load(fit.tables.__getitem__, options)
         prediction = predictor.predict(cases, seating)
         p_yea, notes = prediction.p_yea, dict(prediction.case_notes)
-        if TALLIES in KIND.method(options).abilities:
-            found = tally_rows(job, cast(Tallier, predictor), cases)
+        if serving:
+            found = cast(Tallier, predictor).tally(cases, serving)
             tally = {name: found[name] for name in ("yeas", "yeas_low", "yeas_high", "p_pass")}
     yeas, nays = held_out.tallies()
     training = history.record.take(history.targets[split.allowed[history.targets] & history.asked])

@@ -108,7 +108,7 @@ def _member_rows(job: Job, predictor: Predictor, cases: Cases) -> pa.Table:
     return pa.concat_tables([rows, vacant.append_column("note", reason)], promote_options="default")
 
 
-def tally_rows(job: Job, predictor: Tallier, cases: Cases) -> pa.Table:
+def _tally_rows(job: Job, predictor: Tallier, cases: Cases) -> pa.Table:
     """A row for each case, counting everyone who serves on its day."""
     rows = predictor.tally(cases, membership.seating(job, cases.facts, with_needs=True))
     for column in ("rollcall_id", "chamber", "bill_id"):
@@ -131,7 +131,7 @@ def _whip_rows(job: Job, predictor: Tallier, cases: Cases) -> pa.Table:
 
 votes = partial(_answer, PREDICTS_VOTES, _member_rows)
 whip_list = partial(_answer, TALLIES, _whip_rows)
-tallies = partial(_answer, TALLIES, tally_rows)
+tallies = partial(_answer, TALLIES, _tally_rows)
 
 
 def explanation(job: Job, name: str, draft: Options, with_reasons: bool) -> pa.Table:
