@@ -1,4 +1,4 @@
-"""One pass over the counts for text-based ideal points (Vafa, Naidu and Blei 2020).
+"""Passes over the counts for text-based ideal points (Vafa, Naidu and Blei 2020).
 
 Text d, by author a at position x[a], holds term v at the Poisson rate
 
@@ -7,11 +7,19 @@ Text d, by author a at position x[a], holds term v at the Poisson rate
 The paper calls intensity theta, neutral beta and slant eta. People repeat their own words, so an
 author's cells for a term have the weight 1 / (1 + dispersion * the author's expected count), as in
 a negative binomial regression. Everything is in single precision.
+
+`authors` is (x, the sum of their texts' intensities), and `topics` is (neutral, slant). The kernels
+add to weighted sums:
+
+- `pull` (texts, topics): the count given to the topic, over its intensity;
+- `lean` (texts,): the count given to each topic and term, times its slant;
+- `exposure` (2, authors, topics): the rate for one unit of intensity, then that times slant;
+- `moments` (5, terms, topics): the count given times 1 and x, then the rate times 1, x and x^2.
 """
 
 import numpy as np
 
-from legisdb.kernels import Array, inline, kernel
+from legisdb.kernels import Array, bare, inline
 from legisdb.kernels.sparse import Rows, u32, u64
 
 f32 = np.float32
@@ -30,68 +38,93 @@ def _exp(z: np.float32) -> np.float32:
     return y * y
 
 
-@kernel
-def sweep(
+@bare
+def share_counts(
     start: int,
     stop: int,
     by_term: Rows,
     texts: tuple[Array, Array],
     authors: tuple[Array, Array],
     topics: tuple[Array, Array],
-    dispersion: np.float32,
-    sums: tuple[Array, Array, Array, Array],
+    dispersion: float,
+    sums: tuple[Array, Array, Array],
+    rate: Array,
 ) -> None:
-    """Share these terms' counts among the topics, and add up what the updates need.
+    """Share these terms' counts among the topics, for (pull, lean, up to two moments).
 
-    `texts` is (author, intensity), `authors` is (x, the sum of their texts' intensities), and
-    `topics` is (neutral, slant). All four `sums` are weighted:
-
-    - (texts, topics): the count given to the topic, over its intensity;
-    - (texts,): the count given to each topic and term, times its slant;
-    - (2, authors, topics): the rate for one unit of intensity, then that times slant;
-    - (5, terms, topics): the count given times 1 and x, then the rate times 1, x and x squared.
+    `texts` is (author, intensity), with each author's together. `rate` is scratch, (topics,).
     """
     ends, rows, counts = by_term
     author, intensity = texts
     x, total_intensity = authors
     neutral, slant = topics
-    pull, lean, exposure, moments = sums
-    n_authors, n_topics = total_intensity.shape
-    rate = np.empty((n_authors, n_topics), f32)
-    given = np.empty((n_authors, n_topics), f32)
-    weight = np.empty(n_authors, f32)
+    pull, lean, moments = sums
+    n_topics = u64(len(rate))
     for v in range(u64(start), u64(stop)):
-        for a in range(n_authors):
-            expected = f32(0)
-            for k in range(n_topics):
-                rate[a, k] = neutral[v, k] * _exp(x[a] * slant[v, k])
-                expected += rate[a, k] * total_intensity[a, k]
-                given[a, k] = 0
-            weight[a] = f32(1) / (f32(1) + dispersion * expected)
+        last, place, weight = -1, f32(np.nan), f32(1)
         for at in range(u64(ends[v]), u64(ends[v + u64(1)])):
             d = u32(rows[at])
-            own = u32(author[d])
+            if author[d] != last:
+                last, own = author[d], u32(author[d])
+                if x[own] != place:
+                    place = x[own]
+                    for k in range(n_topics):
+                        rate[k] = neutral[v, k] * _exp(place * slant[v, k])
+                expected = f32(0)
+                for k in range(n_topics if dispersion else u64(0)):
+                    expected += rate[k] * total_intensity[own, k]
+                weight = f32(1) / (f32(1) + f32(dispersion) * expected)
             expected, slanted = _LEAST_RATE, f32(0)
             for k in range(n_topics):
-                part = intensity[d, k] * rate[own, k]
+                part = intensity[d, k] * rate[k]
                 expected += part
                 slanted += part * slant[v, k]
-            ratio = weight[own] * counts[at] / expected
+            ratio = weight * counts[at] / expected
             lean[d] += ratio * slanted
             for k in range(n_topics):
-                pull[d, k] += ratio * rate[own, k]
-            for k in range(n_topics):
-                given[own, k] += ratio * intensity[d, k]
-        for a in range(n_authors):
-            place, share = x[a], weight[a]
-            for k in range(n_topics):
-                exposure[0, a, k] += share * rate[a, k]
-            for k in range(n_topics):
-                exposure[1, a, k] += share * rate[a, k] * slant[v, k]
-            for power in range(2):
+                pull[d, k] += ratio * rate[k]
+            for power in range(len(moments)):
                 for k in range(n_topics):
-                    moments[power, v, k] += (place if power else f32(1)) * given[a, k] * rate[a, k]
-            for power in range(2, 5):
-                for k in range(n_topics):
-                    moments[power, v, k] += share * rate[a, k] * total_intensity[a, k]
-                share *= place
+                    moments[power, v, k] += ratio * rate[k] * intensity[d, k]
+                ratio *= place
+
+
+@bare
+def add_rates(
+    authors: tuple[Array, Array],
+    topics: tuple[Array, Array],
+    dispersion: float,
+    sums: tuple[Array, Array],
+    rate: Array,
+    weight: Array,
+) -> None:
+    """Every author's rate for a few terms, used or not, for (exposure, the last three moments).
+
+    Here `topics`, the moments and the scratch `rate` are (topics, terms), for long inner loops.
+    """
+    x, total_intensity = authors
+    neutral, slant = topics
+    exposure, moments = sums
+    n_topics, n_terms = u64(len(rate)), u64(len(weight))
+    for a in range(u64(len(x))):
+        place = x[a]
+        for v in range(n_terms):
+            weight[v] = 0
+        for k in range(n_topics):
+            total = total_intensity[a, k]
+            for v in range(n_terms):
+                rate[k, v] = neutral[k, v] * _exp(place * slant[k, v])
+                weight[v] += rate[k, v] * total
+        for v in range(n_terms):
+            weight[v] = f32(1) / (f32(1) + f32(dispersion) * weight[v])
+        for k in range(n_topics):
+            total, plain, slanted = total_intensity[a, k], f32(0), f32(0)
+            for v in range(n_terms):
+                weighted = weight[v] * rate[k, v]
+                plain += weighted
+                slanted += weighted * slant[k, v]
+                moments[0, k, v] += weighted * total
+                moments[1, k, v] += weighted * (total * place)
+                moments[2, k, v] += weighted * (total * place * place)
+            exposure[0, a, k] += plain
+            exposure[1, a, k] += slanted

@@ -109,7 +109,7 @@ def fit(corpus: CountedCorpus, options: Options, facts: Options) -> Fit:
     counts, n_topics = corpus.counts, options["topics"]
     n_texts, n_terms = counts.by_text.shape
     require_memory(
-        60 * counts.by_text.nnz + 150 * n_topics * (n_texts + n_terms) + 64 * counts.n_authors**2,
+        60 * counts.by_text.nnz + 150 * n_topics * (n_texts + n_terms),
         f"Fitting {n_topics} topics to {n_texts:,} texts by {counts.n_authors:,} authors",
         "Lower topics, or take fewer texts.",
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,7 @@ from scipy import linalg, special
 
 from legisdb.errors import FitError
 from legisdb.kernels import Array
+from legisdb.kernels.speeches import f32
 from legisdb.models.text_ideal_points.topics import (
     DISPERSION,
     AuthoredCounts,
@@ -24,11 +27,18 @@ FEWEST_TEXTS = 5  # for a standard error
 _FOLDS = 10
 _PLACING_SWEEPS = 8
 _LEAST_VARIANCE = 0.05
-_CELLS_AT_ONCE = 1 << 20
+_CELLS_AT_ONCE, _AUTHORS_AT_ONCE = 1 << 16, 128
+_MOST_LANDMARKS = 1000
 
 
-def likeness(counts: AuthoredCounts, fitted: NeutralFit) -> Array:
-    """(authors, authors): the cosine of their words' departures from what their topics predict.
+def landmarks_of(counts: AuthoredCounts) -> Array:
+    """The authors whom all are compared with: everyone, or if they are many, the wordiest."""
+    n_words = counts.by_author(counts.by_text.sum(axis=1))
+    return np.sort(np.argsort(-n_words, kind="stable")[:_MOST_LANDMARKS])
+
+
+def likeness(counts: AuthoredCounts, landmarks: Array, fitted: NeutralFit) -> Array:
+    """(authors, landmarks): the cosine of their words' departures from what their topics predict.
 
     An author's likeness to themself is 0, so that nobody's own habits can make a dimension.
     """
@@ -37,25 +47,32 @@ def likeness(counts: AuthoredCounts, fitted: NeutralFit) -> Array:
     # The priors leave each term's and each author's expected total a little off the observed.
     rates = rates * (observed.sum(axis=0) / (rates @ on_topic.sum(axis=0)))[:, None]
     on_topic = on_topic * (observed.sum(axis=1) / (on_topic @ rates.sum(axis=0)))[:, None]
-    products = np.zeros((counts.n_authors, counts.n_authors))
-    for terms in matrices.slices(len(rates), max(_CELLS_AT_ONCE // counts.n_authors, 256)):
+    observed, on_topic, rates = (values.astype(f32) for values in (observed, on_topic, rates))
+    products, squares = np.zeros((len(on_topic), len(landmarks))), np.zeros(len(on_topic))
+    for terms in matrices.slices(len(rates), 512):
         threads.check_interrupt()
         expected = on_topic @ rates[terms].T
         spread = np.sqrt(_LEAST_VARIANCE + expected + DISPERSION * expected**2)
         residuals = np.clip((observed[:, terms].toarray() - expected) / spread, -3, 3)
-        products += residuals @ residuals.T
-    lengths = np.sqrt(products.diagonal()) + 1e-12
-    np.fill_diagonal(products, 0)
-    return products / np.outer(lengths, lengths)
+        products += residuals @ residuals[landmarks].T
+        squares += np.einsum("av,av->a", residuals, residuals)
+    lengths = np.sqrt(squares) + 1e-12
+    products[landmarks, np.arange(len(landmarks))] = 0
+    return products / np.outer(lengths, lengths[landmarks])
 
 
-def first_component(similarity: Array) -> tuple[Array, float]:
-    """The first principal component, standardised, and the second's eigenvalue over its own."""
-    centred = similarity - similarity.mean(axis=0)
+def first_component(similarity: Array, landmarks: Array) -> tuple[Array, float]:
+    """Everyone's standardised score on the landmarks' first principal component.
+
+    Also returns the second's eigenvalue over the first's.
+    """
+    centred = similarity - similarity[landmarks].mean(axis=0)
     centred -= centred.mean(axis=1)[:, None]
-    values, vectors = linalg.eigh(centred, subset_by_index=[len(centred) - 2, len(centred) - 1])
-    x = vectors[:, 1]
-    return standardised(x * np.sign(x[abs(x).argmax()])), values[0] / max(values[1], 1e-12)
+    n = len(landmarks)
+    values, vectors = linalg.eigh(centred[landmarks], subset_by_index=[n - 2, n - 1])
+    first = max(values[1], 1e-12)
+    x = centred @ vectors[:, 1] / first
+    return standardised(x * np.sign(x[abs(x).argmax()])), values[0] / first
 
 
 def standardised(x: Array) -> Array:
@@ -75,15 +92,32 @@ def evidence(counts: AuthoredCounts, topics: SlantedTopics) -> Array:
     """
     slopes = []
     for end in (-1, 1):
+        rates = topics.neutral * np.exp(end * topics.slant)
         x = np.full(counts.n_authors, end)
-        intensity = counts.even_intensity(topics.neutral.shape[1])
+        intensity = counts.even_intensity(rates.shape[1])
         for _ in range(_PLACING_SWEEPS):
-            sums = counts.sweep(intensity, x, topics, DISPERSION)
-            given, intensity = intensity * sums.pull, counts.next_intensity(intensity, sums)
-        mean_slant = sums.exposure[1] / sums.exposure[0]
-        slopes.append(sums.lean - (given * mean_slant[counts.author]).sum(axis=1))
+            pull, lean, _ = counts.shares(intensity, x, topics, DISPERSION, n_moments=0)
+            before, totals = intensity, counts.by_author(intensity)
+            exposure = _weighted_sums(totals, rates, rates)
+            intensity = counts.next_intensity(before, pull, exposure)
+        mean_slant = _weighted_sums(totals, rates, rates * topics.slant) / exposure
+        slopes.append(lean - (before * pull * mean_slant[counts.author]).sum(axis=1))
     left, right = slopes
     return np.array([left + right, left - right], float) / 2
+
+
+def _weighted_sums(total_intensity: Array, rates: Array, values: Array) -> Array:
+    """(authors, topics): `values` summed over terms, with each author's weights for them.
+
+    It gives `Sums.exposure` for authors who all have the same `rates`, at far less cost.
+    """
+
+    def of(authors: slice) -> Array:
+        own = f32(DISPERSION) * total_intensity[authors]
+        tiles = matrices.slices(len(rates), _CELLS_AT_ONCE // _AUTHORS_AT_ONCE)
+        return reduce(iadd, (1 / (1 + own @ rates[terms].T) @ values[terms] for terms in tiles))
+
+    return np.concatenate(threads.each(of, matrices.slices(len(total_intensity), _AUTHORS_AT_ONCE)))
 
 
 def held_out_evidence(
@@ -93,14 +127,14 @@ def held_out_evidence(
 
     Otherwise an author's words would vouch for the position that they had been given.
     """
-    moments = counts.sweep(intensity, x, topics, DISPERSION).moments
+    moments = counts.sweep(intensity, x, topics).moments
     fold = np.argsort(np.argsort(x, kind="stable")) % _FOLDS
     found = np.empty((2, len(counts.author)))
 
     def place(held: int) -> None:
         texts = np.flatnonzero(fold[counts.author] == held)
         own = counts.of(texts)
-        theirs = own.sweep(intensity[texts], x[fold == held], topics, DISPERSION).moments
+        theirs = own.sweep(intensity[texts], x[fold == held], topics).moments
         found[:, texts] = evidence(own, updated(topics, moments - theirs))
 
     threads.each(place, np.unique(fold))

@@ -62,14 +62,15 @@ def fit_scale(
         for own in (counts, *halves)
     )
     carried = [fit_neutral(counts, half.topics, _CARRYING_SWEEPS) for half in half_fits]
-    likeness = threads.each(partial(positions.likeness, counts), [whole, *carried])
-    guess, runner_up = positions.first_component(np.median(likeness, axis=0))
+    landmarks = positions.landmarks_of(counts)
+    likeness = threads.each(partial(positions.likeness, counts, landmarks), [whole, *carried])
+    guess, runner_up = positions.first_component(np.median(likeness, axis=0), landmarks)
 
     def replicate(side: int) -> AuthorPositions:
         half, fit = halves[side], half_fits[side]
         # One step of power iteration gives the half a guess of its own, on the same dimension.
-        own_guess = positions.standardised(positions.likeness(half, fit) @ guess)
-        return _scale(half, fit, own_guess).positions
+        own_guess = positions.likeness(half, landmarks, fit) @ guess[landmarks]
+        return _scale(half, fit, positions.standardised(own_guess)).positions
 
     model_se = _model_se(*threads.each(replicate, [0, 1]))
     diagnosis = Diagnosis(model_se, runner_up, whole.iterations, whole.converged)

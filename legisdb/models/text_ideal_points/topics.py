@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ _TERM_PRIOR, _TOPIC_PRIOR = 0.01, 0.02  # counts added to each term of a topic a
 _SETTLED = 0.01
 _FEWEST_SWEEPS = 20  # topics start alike, so words move slowly at first
 _SLANT_SWEEPS = 8
+_TERMS_AT_ONCE = 128  # so that their rates stay in the cache
+_STRIPES = 4
 
 
 class SlantedTopics(NamedTuple):
@@ -31,7 +34,7 @@ class SlantedTopics(NamedTuple):
 
 
 class Sums(NamedTuple):
-    """What `speeches.sweep` adds up, in its order."""
+    """As in `kernels.speeches`."""
 
     pull: Array
     lean: Array
@@ -68,31 +71,60 @@ class AuthoredCounts:
     def even_intensity(self, n_topics: int) -> Array:
         return np.outer(self.by_text.sum(axis=1), np.full(n_topics, 1 / n_topics)).astype(f32)
 
-    def sweep(self, intensity: Array, x: Array, topics: SlantedTopics, dispersion: float) -> Sums:
-        """Stripes of terms add to arrays of their own, so no sum depends on the threads."""
+    def sweep(self, intensity: Array, x: Array, topics: SlantedTopics) -> Sums:
+        """Every sum, for authors at `x`."""
+        pull, lean, given = self.shares(intensity, x, topics, DISPERSION, n_moments=2)
+        exposure, rates = _rates(x.astype(f32), self.by_author(intensity), topics)
+        return Sums(pull, lean, exposure, np.concatenate([given, rates]))
+
+    def shares(
+        self, intensity: Array, x: Array, topics: SlantedTopics, dispersion: float, n_moments: int
+    ) -> tuple[Array, Array, Array]:
+        """The sums over the non-zero counts: (pull, lean, the first `n_moments` moments).
+
+        Stripes of terms add to arrays of their own, so no sum depends on the threads.
+        """
         cells = matrices.arrays(self.by_term)
         texts = self.author.astype(np.int32), intensity
         authors = x.astype(f32), self.by_author(intensity)
-        moments = np.zeros((5, *topics.neutral.shape), f32)
+        moments = np.zeros((n_moments, *topics.neutral.shape), f32)
 
-        def add_up(terms: tuple[int, int]) -> tuple[Array, ...]:
-            shapes = intensity.shape, len(intensity), (2, *authors[1].shape)
-            pull, lean, exposure = (np.zeros(shape, f32) for shape in shapes)
-            model = topics.neutral, topics.slant
-            sums = pull, lean, exposure, moments
-            speeches.sweep(*terms, cells, texts, authors, model, f32(dispersion), sums)
-            return sums[:3]
+        def add_up(terms: tuple[int, int]) -> tuple[Array, Array]:
+            pull, lean = np.zeros(intensity.shape, f32), np.zeros(len(intensity), f32)
+            sums, scratch = (pull, lean, moments), np.empty(intensity.shape[1], f32)
+            speeches.share_counts(*terms, cells, texts, authors, topics, dispersion, sums, scratch)
+            return pull, lean
 
         worthwhile = max(2 * self.by_term.nnz / intensity.size, 2)
-        total, *others = threads.each(add_up, matrices.stripes(cells[0], worthwhile))
-        for other in others:
-            for whole, part in zip(total, other, strict=True):
-                whole += part
-        return Sums(total[0], total[1], total[2], moments)
+        pulls, leans = zip(
+            *threads.each(add_up, matrices.stripes(cells[0], worthwhile)), strict=True
+        )
+        return reduce(iadd, pulls), reduce(iadd, leans), moments
 
-    def next_intensity(self, intensity: Array, sums: Sums) -> Array:
+    def next_intensity(self, intensity: Array, pull: Array, exposure: Array) -> Array:
         """The EM update: the count given to a topic, over the topic's total rate."""
-        return intensity * sums.pull / sums.exposure[0][self.author] + f32(_TOPIC_PRIOR)
+        return intensity * pull / exposure[self.author] + f32(_TOPIC_PRIOR)
+
+
+def _rates(x: Array, total_intensity: Array, topics: SlantedTopics) -> tuple[Array, Array]:
+    """The sums over every author and term: (exposure, the last three moments)."""
+    moments = np.empty((3, *topics.neutral.shape), f32)
+    tiles = matrices.slices(len(topics.neutral), _TERMS_AT_ONCE)
+
+    def add_up(stripe: int) -> Array:
+        exposure = np.zeros((2, *total_intensity.shape), f32)
+        for terms in tiles[stripe::_STRIPES]:
+            threads.check_interrupt()
+            neutral, slant = (values[terms].T.copy() for values in topics)
+            own = np.zeros((3, *slant.shape), f32)
+            scratch = np.empty_like(slant), np.empty(slant.shape[1], f32)
+            speeches.add_rates(
+                (x, total_intensity), (neutral, slant), DISPERSION, (exposure, own), *scratch
+            )
+            moments[:, terms] = own.mT
+        return exposure
+
+    return reduce(iadd, threads.each(add_up, range(_STRIPES))), moments
 
 
 class NeutralFit(NamedTuple):
@@ -112,9 +144,10 @@ def fit_neutral(counts: AuthoredCounts, topics: SlantedTopics, max_iterations: i
     intensity = counts.even_intensity(topics.neutral.shape[1])
     pooled = AuthoredCounts(counts.by_text, np.zeros_like(counts.author))
     for iteration in track(range(1, max_iterations + 1), "Topics"):
-        sums = pooled.sweep(intensity, np.zeros(1), topics, 0)
-        before, intensity = intensity, pooled.next_intensity(intensity, sums)
-        neutral = sums.moments[0] + f32(_TERM_PRIOR)
+        pull, _, (given,) = pooled.shares(intensity, np.zeros(1), topics, 0.0, n_moments=1)
+        exposure = topics.neutral.sum(axis=0, keepdims=True)
+        before, intensity = intensity, pooled.next_intensity(intensity, pull, exposure)
+        neutral = given + f32(_TERM_PRIOR)
         topics = SlantedTopics(neutral / neutral.sum(axis=0), topics.slant)
         moved = abs(intensity - before).sum() / (2 * before.sum())
         if iteration >= _FEWEST_SWEEPS and moved < _SETTLED:
@@ -126,8 +159,9 @@ def fit_slants(counts: AuthoredCounts, start: NeutralFit, x: Array) -> tuple[Arr
     """Intensities, neutral rates and slants together, for authors at `x`."""
     intensity, topics = start.intensity, start.topics
     for _ in range(_SLANT_SWEEPS):
-        sums = counts.sweep(intensity, x, topics, DISPERSION)
-        intensity, topics = counts.next_intensity(intensity, sums), updated(topics, sums.moments)
+        sums = counts.sweep(intensity, x, topics)
+        intensity = counts.next_intensity(intensity, sums.pull, sums.exposure[0])
+        topics = updated(topics, sums.moments)
     return intensity, topics
 
 
