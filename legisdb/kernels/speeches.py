@@ -40,8 +40,6 @@ def _exp(z: np.float32) -> np.float32:
 
 @bare
 def share_counts(
-    start: int,
-    stop: int,
     by_term: Rows,
     texts: tuple[Array, Array],
     authors: tuple[Array, Array],
@@ -50,7 +48,7 @@ def share_counts(
     sums: tuple[Array, Array, Array],
     rate: Array,
 ) -> None:
-    """Share these terms' counts among the topics, for (pull, lean, up to two moments).
+    """Share some texts' counts among the topics, for (pull, lean, up to two moments).
 
     `texts` is (author, intensity), with each author's together. `rate` is scratch, (topics,).
     """
@@ -60,7 +58,7 @@ def share_counts(
     neutral, slant = topics
     pull, lean, moments = sums
     n_topics = u64(len(rate))
-    for v in range(u64(start), u64(stop)):
+    for v in range(u64(len(neutral))):
         last, place, weight = -1, f32(np.nan), f32(1)
         for at in range(u64(ends[v]), u64(ends[v + u64(1)])):
             d = u32(rows[at])

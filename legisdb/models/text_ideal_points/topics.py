@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import pairwise, starmap
 from operator import iadd
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from legisdb.kernels import Array, speeches
+from legisdb.kernels.sparse import Rows
 from legisdb.kernels.speeches import f32
 from legisdb.numeric import matrices
 from legisdb.parallel import threads
@@ -22,7 +24,7 @@ _TERM_PRIOR, _TOPIC_PRIOR = 0.01, 0.02  # counts added to each term of a topic a
 _SETTLED = 0.01
 _FEWEST_SWEEPS = 20  # topics start alike, so words move slowly at first
 _SLANT_SWEEPS = 8
-_TERMS_AT_ONCE = 128  # so that their rates stay in the cache
+_TERMS_AT_ONCE, _TEXTS_AT_ONCE = 128, 2048  # so that their arrays stay in the cache
 _STRIPES = 4
 
 
@@ -54,8 +56,18 @@ class AuthoredCounts:
         return int(self.author[-1]) + 1
 
     @cached_property
-    def by_term(self) -> sparse.csr_array:
-        return matrices.transposed(self.by_text).astype(f32, copy=False)
+    def _stripes(self) -> list[list[tuple[slice, Rows]]]:
+        """Each stripe's blocks of texts, with their counts by term."""
+
+        def blocks(stripe: tuple[int, int]) -> list[tuple[slice, Rows]]:
+            cuts = np.linspace(*stripe, 2 + (stripe[1] - stripe[0]) // _TEXTS_AT_ONCE).astype(int)
+            return [
+                (texts, matrices.arrays(matrices.transposed(self.by_text[texts]).astype(f32)))
+                for texts in starmap(slice, pairwise(cuts))
+            ]
+
+        worthwhile = max(self.by_text.nnz / (32 * self.by_text.shape[1]), 2)
+        return threads.each(blocks, matrices.stripes(self.by_text.indptr, worthwhile))
 
     def by_author(self, values: Array | sparse.csr_array) -> Any:
         """The sum of each author's rows of `values`; sparse if they are."""
@@ -82,24 +94,20 @@ class AuthoredCounts:
     ) -> tuple[Array, Array, Array]:
         """The sums over the non-zero counts: (pull, lean, the first `n_moments` moments).
 
-        Stripes of terms add to arrays of their own, so no sum depends on the threads.
+        Stripes of texts add to moments of their own, so no sum depends on the threads.
         """
-        cells = matrices.arrays(self.by_term)
-        texts = self.author.astype(np.int32), intensity
-        authors = x.astype(f32), self.by_author(intensity)
-        moments = np.zeros((n_moments, *topics.neutral.shape), f32)
+        author, authors = self.author.astype(np.int32), (x.astype(f32), self.by_author(intensity))
+        pull, lean = np.zeros(intensity.shape, f32), np.zeros(len(intensity), f32)
 
-        def add_up(terms: tuple[int, int]) -> tuple[Array, Array]:
-            pull, lean = np.zeros(intensity.shape, f32), np.zeros(len(intensity), f32)
-            sums, scratch = (pull, lean, moments), np.empty(intensity.shape[1], f32)
-            speeches.share_counts(*terms, cells, texts, authors, topics, dispersion, sums, scratch)
-            return pull, lean
+        def add_up(stripe: list[tuple[slice, Rows]]) -> Array:
+            moments = np.zeros((n_moments, *topics.neutral.shape), f32)
+            scratch = np.empty(intensity.shape[1], f32)
+            for some, cells in stripe:
+                texts, sums = (author[some], intensity[some]), (pull[some], lean[some], moments)
+                speeches.share_counts(cells, texts, authors, topics, dispersion, sums, scratch)
+            return moments
 
-        worthwhile = max(2 * self.by_term.nnz / intensity.size, 2)
-        pulls, leans = zip(
-            *threads.each(add_up, matrices.stripes(cells[0], worthwhile)), strict=True
-        )
-        return reduce(iadd, pulls), reduce(iadd, leans), moments
+        return pull, lean, reduce(iadd, threads.each(add_up, self._stripes))
 
     def next_intensity(self, intensity: Array, pull: Array, exposure: Array) -> Array:
         """The EM update: the count given to a topic, over the topic's total rate."""
