@@ -1,16 +1,27 @@
 """Compares each bill's title with those of earlier bills, through an index of their terms.
 
 Bills are numbered in the order of introduction. The cosine of two titles is summed over the terms
-that they share, so a bill meets only those that have one of its terms.
+that they share, so a bill meets only those that have one of its terms: the latest `_MOST_USERS`
+of each, so that time is linear in the bills.
 """
 
-from legisdb.kernels import Array, bare
+from legisdb.kernels import Array, bare, inline
 from legisdb.kernels.sparse import Rows, u32, u64
 
 _ALIKE = 0.15  # the least cosine that counts
+_MOST_USERS = 1000  # no term that Congress's titles are compared by has more in four years
 # The columns of `found`. The first three are the greatest cosine with a bill that had reached each
 # outcome; then the greatest with any bill, and with a companion; then sums of squared cosines.
 PASSED, ANY, COMPANION, WEIGHT, WEIGHT_PASSED = 1, 3, 4, 5, 6
+
+
+@inline
+def _first_from(values: Array, low: int, high: int, least: int) -> int:
+    """The first place from `low` to `high` at which the sorted `values` reach `least`."""
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if values[middle] < least else (low, middle)
+    return low
 
 
 @bare
@@ -38,17 +49,13 @@ def compare_titles(
     era, session, chamber = labels
     cosines, met = scratch
     for row in range(start, stop):
-        bill, first, last, n_met = bills[row], firsts[row], stops[row] - 1, 0
+        bill, n_met = bills[row], 0
         for own in range(title_ends[bill], title_ends[bill + 1]):
             term, weight = terms[own], weights[own]
-            low, high = term_ends[term], term_ends[term + 1]
-            while low < high:  # finds the term's first use in the range
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if users[middle] < first else (low, middle)
-            for at in range(u64(low), u64(term_ends[term + 1])):
+            high = _first_from(users, term_ends[term], term_ends[term + 1], stops[row])
+            low = _first_from(users, max(term_ends[term], high - _MOST_USERS), high, firsts[row])
+            for at in range(u64(low), u64(high)):
                 other = u32(users[at])
-                if other > last:
-                    break
                 met[u64(n_met)] = other
                 n_met += cosines[other] == 0
                 cosines[other] += weight * uses[at]
