@@ -197,16 +197,16 @@ def coupling(
     rollcalls: Array,
     members: Array,
     whitening: Array,
-    place: Array,
+    first: int,
     out: Array,
 ) -> None:
     """How roll calls from `start` on tie members together, for the joint information matrix.
 
-    `out[j, :, d, place[i]]` becomes `w * discrimination[d] * whitening[start + j] @ members[:, i]`.
-    `members` (transposed) and `out` are float32. Members in a run must have adjacent places.
+    `out[j, :, d, i - first]` becomes `w * discrimination[d] * whitening[start + j] @ members[:, i]`.
+    `members` (transposed) and `out` are float32.
     """
     scratch = np.empty((2, out.shape[3]), f32)
-    _coupling(start, votes, rollcalls, members, whitening, place, out, *scratch)
+    _coupling(start, votes, rollcalls, members, whitening, first, out, *scratch)
 
 
 @bare
@@ -216,7 +216,7 @@ def _coupling(
     rollcalls: Array,
     members: Array,
     whitening: Array,
-    place: Array,
+    first: int,
     out: Array,
     w: Array,
     mixed: Array,
@@ -226,7 +226,7 @@ def _coupling(
     for j in range(start, start + len(out)):
         for span in range(span_ends[j], span_ends[j + 1]):
             column, n, at = u64(spans[span, 0]), u64(spans[span, 1]), u64(spans[span, 2])
-            target = u64(place[column])
+            target = column - u64(first)
             for p in range(size):
                 mean = f32(rollcalls[j, p])
                 for k in range(n):

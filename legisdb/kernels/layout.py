@@ -1,5 +1,7 @@
 """Lays a sparse matrix of votes out for vectorised loops."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from legisdb.kernels import Array, bare
@@ -8,6 +10,8 @@ from legisdb.kernels.sparse import Rows
 LANES = 16  # runs are padded to whole vectors, so that no loop ends in a slow scalar tail
 _BLOCK = 64  # columns with no vote are skipped this many at a time
 _BRIDGE = 48  # stepping over a gap this short costs more than computing through it
+# A new cohort costs about as much as this many cells for each of its columns, and this many more.
+_COHORT_ROWS, _COHORT_CELLS = 64, 4096
 
 
 # Votes grouped by roll call: (where each one's runs end, each run's first and last vote, each
@@ -100,6 +104,62 @@ def renumber_pairs(
             out[k] = columns[np.uint64(firsts[row] + members[k])]
 
 
+class Cohorts(NamedTuple):
+    """Stretches of rows that use nearly the same columns, such as a session's roll calls.
+
+    Cohort c is the rows `cuts[c]:cuts[c + 1]`, and uses the sorted `columns[ends[c]:ends[c + 1]]`.
+    """
+
+    cuts: Array
+    ends: Array
+    columns: Array
+
+
+def by_cohort(matrix: Rows, n_columns: int) -> tuple[Cohorts, Rows]:
+    """The cohorts, and `matrix` with each cell's place in `Cohorts.columns` as its column."""
+    ends, indices, values = matrix
+    cuts, sizes = np.zeros((2, len(ends) + 1), np.int64)
+    columns, scratch = np.empty_like(indices), np.zeros(n_columns, np.int64)
+    n = _find_cohorts(ends, indices, scratch, cuts, sizes, columns)
+    cohort = np.repeat(np.arange(n), np.diff(sizes[: n + 1]))
+    columns = columns[np.lexsort((columns[: len(cohort)], cohort))]
+    found, places = Cohorts(cuts[: n + 1], sizes[: n + 1], columns), np.empty_like(indices)
+    _renumber(ends, indices, found, scratch, places)
+    return found, (ends, places, values)
+
+
+@bare
+def _find_cohorts(
+    ends: Array, indices: Array, last_cohort: Array, cuts: Array, sizes: Array, columns: Array
+) -> int:
+    """A cohort ends once its new columns have left too many empty cells in its earlier rows."""
+    n, size, empty = 1, 0, 0
+    for row in range(len(ends) - 1):
+        own, n_new = indices[ends[row] : ends[row + 1]], 0
+        for column in own:
+            n_new += last_cohort[np.uint32(column)] != n
+        empty += n_new * (row - cuts[n - 1])
+        if n_new and empty > _COHORT_ROWS * len(own) + _COHORT_CELLS:
+            cuts[n], sizes[n] = row, size
+            n, empty = n + 1, 0
+        for k in range(len(own) if n_new else 0):
+            if last_cohort[own[k]] != n:
+                last_cohort[own[k]], columns[size] = n, own[k]
+                size += 1
+    cuts[n], sizes[n] = len(ends) - 1, size
+    return n
+
+
+@bare
+def _renumber(ends: Array, indices: Array, cohorts: Cohorts, place: Array, out: Array) -> None:
+    cuts, sizes, columns = cohorts
+    for cohort in range(len(cuts) - 1):
+        for k in range(sizes[cohort], sizes[cohort + 1]):
+            place[columns[k]] = k
+        for at in range(np.uint64(ends[cuts[cohort]]), np.uint64(ends[cuts[cohort + 1]])):
+            out[at] = place[np.uint32(indices[at])]
+
+
 def runs(matrix: Rows) -> Runs:
     """Rows with sorted columns, as runs of adjacent cells, so that the wide gaps cost nothing.
 
@@ -134,6 +194,30 @@ def _find_runs(matrix: Rows, span_ends: Array, spans: Array, cells: Array) -> in
             n += 1
         span_ends[row + 1] = n
     return size
+
+
+def components(matrix: Rows, n_columns: int) -> Array:
+    """Numbers each column's group, in order. No row has cells in two groups."""
+    leader = np.arange(n_columns, dtype=np.int32)
+    _join_columns(*matrix[:2], leader)
+    return np.unique(leader, return_inverse=True)[1].astype(np.int32)
+
+
+@bare
+def _join_columns(ends: Array, indices: Array, leader: Array) -> None:
+    """Union-find, which leaves each column's `leader` the first column of its group."""
+    for row in range(len(ends) - 1):
+        first = -1
+        for column in indices[ends[row] : ends[row + 1]]:
+            root = leader[np.uint32(column)]
+            if root != first:
+                while leader[root] != root:
+                    leader[root] = leader[leader[root]]
+                    root = leader[root]
+                other = root if first < 0 else first
+                first = leader[root] = leader[other] = leader[column] = min(root, other)
+    for column in range(len(leader)):
+        leader[column] = leader[leader[column]]
 
 
 @bare

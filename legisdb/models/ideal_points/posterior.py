@@ -14,25 +14,45 @@ import numpy as np
 from scipy import sparse
 
 from legisdb.kernels import Array, ideal, newton
-from legisdb.kernels.layout import LANES, Runs, runs
+from legisdb.kernels.layout import LANES, Cohorts, Runs, by_cohort, runs
 from legisdb.numeric import matrices
 from legisdb.parallel import threads
 
 _CELLS_A_THREAD = 150_000
+_DENSE = 0.7  # a matrix this full is one cohort
 _LONGEST_STEP = 2.5  # in log odds, as a root mean square over the row's votes
 
 
+class VoteRows(NamedTuple):
+    """One side's votes. Column k of `runs` is the other side's row `columns[k]`."""
+
+    runs: Runs
+    columns: Array | slice = slice(None)
+
+
 class VoteLayout:
-    """Votes (roll calls by members; 1 yea, -1 nay) laid out both ways for the kernels."""
+    """Votes (roll calls by members; 1 yea, -1 nay) laid out both ways for the kernels.
+
+    In a long record, no order of the members keeps every session's together. So each of `cohorts`
+    has columns of its own, and a roll call's votes are one run.
+    """
 
     def __init__(self, votes: sparse.csr_array) -> None:
         self.votes = votes
-        by_member = matrices.transposed(votes)
-        self.by_member, self.by_rollcall = threads.each(_laid_out, (by_member, votes))
+        threads.each(lambda lay_out: lay_out(), (self._lay_out_members, self._lay_out_rollcalls))
 
+    def _lay_out_members(self) -> None:
+        self.by_member = VoteRows(runs(matrices.arrays(matrices.transposed(self.votes))))
 
-def _laid_out(votes: sparse.csr_array) -> Runs:
-    return runs(matrices.arrays(votes))
+    def _lay_out_rollcalls(self) -> None:
+        cells, (n_rollcalls, n_members) = matrices.arrays(self.votes), self.votes.shape
+        if self.votes.nnz >= _DENSE * n_rollcalls * n_members:
+            cuts, ends = np.array([[0, n_rollcalls], [0, n_members]])
+            self.cohorts = Cohorts(cuts, ends, np.arange(n_members))
+            self.by_rollcall = VoteRows(runs(cells))
+        else:
+            self.cohorts, cells = by_cohort(cells, n_members)
+            self.by_rollcall = VoteRows(runs(cells), self.cohorts.columns)
 
 
 @dataclass
@@ -181,18 +201,18 @@ def _triangle(size: int) -> tuple[Array, Array]:
     return np.tril_indices(size)
 
 
-def vote_terms(votes: Runs, own: Side, other: Side, skew: bool = False) -> Terms:
+def vote_terms(votes: VoteRows, own: Side, other: Side, skew: bool = False) -> Terms:
     """`votes` has a row for each row of `own`. The gradient is of the expected log likelihood."""
     (n, size), free = own.mean.shape, own.free
     shapes = (n,), (n,), (n, free), (n, free, free), (n, size, size), (n,)
     terms = Terms(*map(np.zeros, shapes))
     lower = other.covariance[:, *_triangle(other.free)]
-    features = np.zeros((max(size + lower.shape[1], 5), len(lower) + LANES), np.float32)
-    features[:size, :-LANES] = other.mean.T
-    features[size : size + lower.shape[1], :-LANES] = lower.T
+    known = np.concatenate([other.mean, lower], axis=1, dtype=np.float32)[votes.columns]
+    features = np.zeros((max(known.shape[1], 5), len(known) + LANES), np.float32)
+    features[: known.shape[1], :-LANES] = known.T
     means, covariances = map(np.ascontiguousarray, (own.mean, own.covariance))
-    arguments = votes, means, covariances, features, skew, terms
-    n_cells = len(votes[2])
+    arguments = votes.runs, means, covariances, features, skew, terms
+    n_cells = len(votes.runs[2])
     pieces, most = 1 + min(n_cells >> 22, 3), 1 + n_cells // _CELLS_A_THREAD
     threads.in_ranges(ideal.vote_terms, n, *arguments, pieces=pieces, most=most)
     return terms
@@ -203,7 +223,9 @@ def expected_log_likelihood(terms: Terms) -> float:
     return float(terms.log_likelihood.sum() - terms.uncertainty.sum() / 2)
 
 
-def update(votes: Runs, own: Side, other: Side, prior: Prior, factorised: bool = False) -> float:
+def update(
+    votes: VoteRows, own: Side, other: Side, prior: Prior, factorised: bool = False
+) -> float:
     """`step` on yeas and nays. Returns the expected log likelihood before the step."""
     terms = vote_terms(votes, own, other, skew=factorised)
     step(terms, own, other, prior, factorised)

@@ -21,7 +21,7 @@ from legisdb.parallel import threads
 EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
 _LARGEST_COHORT = 1200
-_BLOCK_VALUES, _FEWEST_ROWS, _FEWEST_CELLS = 1 << 21, 32, 4096
+_BLOCK_VALUES = 1 << 21
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 64, 3, 400, 3
 # The allowances of `joint_errors` and `warp_errors`, set by simulation.
 _FLOOR = 0.11
@@ -39,8 +39,10 @@ class _Coupling:
 
     def __init__(self, likelihood: Likelihood, fit: Solution) -> None:
         features = likelihood.features(fit.members)
-        self.runs, self.rollcalls = likelihood.layout.by_rollcall, fit.rollcalls.mean
-        self.members = np.ascontiguousarray(features.mean.T, np.float32)
+        self.layout, self.rollcalls = likelihood.layout, fit.rollcalls.mean
+        self.members = np.ascontiguousarray(
+            features.mean[self.layout.cohorts.columns].T, np.float32
+        )
         self.free = features.free
         self.jacobian = likelihood.jacobian(fit.members)
         information = likelihood.rollcall_terms(fit.rollcalls, features).information
@@ -49,33 +51,26 @@ class _Coupling:
 
     def stripe(self, stripe: int) -> Iterator[tuple[Array, Array]]:
         """Blocks of G's rows: the columns that each touches, and its values there."""
-        span_ends, spans, cells = self.runs
-        widest = np.diff(np.append(spans[:, 2], len(cells))[span_ends]).max()
-        (size, n_members), n = self.members.shape, len(self.rollcalls)
-        step = int(np.clip(_BLOCK_VALUES // (size * size * widest), _FEWEST_ROWS, 320))
-        stop, end = n * stripe // _STRIPES, n * (stripe + 1) // _STRIPES
-        while (start := stop) < end:
-            threads.check_interrupt()
-            # A block ends early where other members take over, since it is dense in all of them.
-            reach = spans[span_ends[start + 1] - 1, :2].sum()
-            apart = spans[span_ends[start : min(start + step, end)], 0] >= reach
-            apart[: max(_FEWEST_ROWS, _FEWEST_CELLS // widest)] = False
-            stop = start + (int(apart.argmax()) if apart.any() else len(apart))
-            first, length, _ = spans[span_ends[start] : span_ends[stop]].T
-            edges = np.bincount(first, minlength=n_members + 1)
-            touched = np.cumsum(edges - np.bincount(first + length, minlength=n_members + 1)) > 0
-            place, who = np.cumsum(touched) - 1, np.flatnonzero(touched)
-            out = np.zeros((stop - start, size, self.free, len(who)), np.float32)
-            ideal.coupling(
-                start, self.runs, self.rollcalls, self.members, self.whitening, place, out
-            )
-            columns = (who * self.free + np.arange(self.free)[:, None]).ravel()
-            block = out.reshape(len(out) * size, -1)
+        (cuts, ends, members), runs = self.layout.cohorts, self.layout.by_rollcall.runs
+        size, n = len(self.members), len(self.rollcalls)
+        cuts = np.clip(cuts, n * stripe // _STRIPES, n * (stripe + 1) // _STRIPES)
+        for cohort in np.flatnonzero(np.diff(cuts)):
+            first, who = ends[cohort], members[ends[cohort] : ends[cohort + 1]]
+            columns, slopes = (who * self.free + np.arange(self.free)[:, None]).ravel(), None
             if self.jacobian is not None:
                 slopes = self.jacobian[columns].astype(np.float32)
                 columns = np.unique(slopes.indices)
-                block = block @ slopes[:, columns]
-            yield columns, block
+                slopes = slopes[:, columns]
+            step = int(np.clip(_BLOCK_VALUES // (size * size * max(len(who), 1)), 32, 320))
+            for start in range(cuts[cohort], cuts[cohort + 1], step):
+                threads.check_interrupt()
+                n_rows = min(step, cuts[cohort + 1] - start)
+                out = np.zeros((n_rows, size, self.free, len(who)), np.float32)
+                ideal.coupling(
+                    start, runs, self.rollcalls, self.members, self.whitening, first, out
+                )
+                block = out.reshape(n_rows * size, -1)
+                yield columns, block if slopes is None else block @ slopes
 
     def gram(self, n: int) -> Array:
         def part(stripe: int) -> Array:
@@ -101,7 +96,7 @@ class _Coupling:
             for columns, block in self.stripe(stripe):
                 if len(columns) > _LARGEST_COHORT:
                     return None
-                if found and np.array_equal(found[-1][0], columns):
+                if found and found[-1][0] is columns:
                     found[-1][1][:] += block.T @ block
                 else:
                     found.append((columns, block.T @ block))

@@ -1,0 +1,67 @@
+"""What keeps long records and large dockets linear, against plain arithmetic."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse, special
+
+from legisdb.kernels import layout
+from legisdb.kernels.similar_bills import ANY, WEIGHT, compare_titles
+from legisdb.models.ideal_points.posterior import Side, VoteLayout, vote_terms
+from legisdb.numeric.matrices import arrays, transposed
+from legisdb.simulate import simulate_speeches
+
+
+def sessions_of_votes(rng, n_sessions=6, n_rollcalls=200, seats=40, people=300):
+    """Each session seats other people, whose columns are scattered."""
+    votes = np.zeros((n_sessions * n_rollcalls, people), np.int8)
+    for session in np.split(votes, n_sessions):
+        seated = rng.choice(people, seats, replace=False)
+        session[:, seated] = rng.choice([1, -1, 0], (n_rollcalls, seats), p=[0.5, 0.4, 0.1])
+    return votes
+
+
+@pytest.mark.parametrize("dims", [1, 2])
+def test_roll_calls_laid_out_by_cohort_have_the_plain_sums(dims):
+    rng = np.random.default_rng(dims)
+    votes = sessions_of_votes(rng)
+    votes[[0, 200, -1]] = 0
+    ballots = VoteLayout(sparse.csr_array(votes))
+    assert len(ballots.cohorts.cuts) > 4
+    members = Side.members(rng.normal(size=(votes.shape[1], dims)))
+    rollcalls = Side.rollcalls(rng.normal(size=(len(votes), dims + 1)))
+    terms = vote_terms(ballots.by_rollcall, rollcalls, members)
+    margins = votes * (rollcalls.mean @ members.mean.T)
+    logs = abs(votes) * special.log_expit(margins)
+    assert terms.log_likelihood == pytest.approx(logs.sum(axis=1), abs=1e-3)
+    assert terms.gradient == pytest.approx(votes * special.expit(-margins) @ members.mean, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_components_are_those_of_the_graph(seed):
+    rng = np.random.default_rng(seed)
+    cells = sparse.random_array((40, 60), density=rng.uniform(0.01, 0.06), format="csr", rng=rng)
+    expected = sparse.csgraph.connected_components(cells.T @ cells)[1]
+    assert list(layout.components(arrays(cells), 60)) == list(expected)
+
+
+def test_a_title_meets_only_the_latest_thousand_that_share_a_term():
+    n = 1500
+    titles, bills = sparse.csr_array(np.ones((n, 1), np.float32)), np.arange(n)
+    reached, labels = np.tile(bills[:, None], 4), tuple(np.zeros((3, n), np.int32))
+    found, scratch = np.zeros((n, 7)), (np.zeros(n + 1, np.float32), np.zeros(n + 1, np.int32))
+    asked, cells = (bills, 0 * bills, bills), (arrays(titles), arrays(transposed(titles)))
+    compare_titles(0, n, asked, *cells, reached, labels, scratch, found, np.full(n, -1))
+    assert list(found[:, WEIGHT]) == list(np.minimum(bills, 1000))
+    assert found[1:, ANY].all()
+
+
+def test_more_authors_than_landmarks_are_all_placed(db):
+    truth = pd.Series(np.random.default_rng(0).normal(size=1300)).rename(lambda n: f"a{n}")
+    speeches = simulate_speeches(truth.to_dict(), speeches=4, words=150)
+    db.fit_text_ideal_points("m", documents=speeches, topics=8, max_n=1, top_stop_words=0)
+    found = db.sql("FROM ideal_points").df().set_index("legislator_id").estimate
+    fewest_words = db.sql("FROM text_authors ORDER BY n_tokens LIMIT 300").df().legislator_id
+    assert len(found) == 1300
+    assert abs(found.corr(truth)) > 0.9
+    assert abs(found[fewest_words].corr(truth)) > 0.9
