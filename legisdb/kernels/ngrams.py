@@ -11,6 +11,7 @@ from legisdb.kernels import Array, bare, inline
 
 _EMPTY = -1
 _STRETCH = 2048  # tokens
+_LARGE = 1 << 22  # slots, from which a table's memory matters more than the time to grow it
 _CLAIMED = -2  # a token that a longer term has taken
 
 
@@ -144,7 +145,7 @@ def count_phrases(
         at = _count_until_full(at, doc, room, part, *texts, frequent, level, keys, seen, *scratch)
         if at < 0:
             break
-        keys, positions = index_keys(keys, 4 * len(keys))
+        keys, positions = index_keys(keys, len(keys) * (4 if len(keys) < _LARGE else 2))
         used = np.flatnonzero(keys != _EMPTY)
         old, seen = seen, np.zeros((len(keys), 4), np.int32)
         seen[used] = old.take(positions[used], axis=0)

@@ -1,5 +1,7 @@
 """Small moves between Arrow's columns and NumPy's indices."""
 
+import mmap
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,15 +23,22 @@ def joined(parts: list[Array]) -> Array:
     """`np.concatenate` on every thread. It empties `parts`, freeing each once it is copied."""
     ends = np.cumsum([0, *map(len, parts)])
     if ends[-1] * parts[0].itemsize < _BYTES_A_THREAD:
-        out = np.concatenate(parts, dtype=parts[0].dtype, casting="same_kind")
+        out = np.concatenate(parts)
         parts.clear()
         return out
-    out = np.empty(ends[-1], parts[0].dtype)
+    out = np.empty(ends[-1], np.result_type(*{part.dtype for part in parts}))
     moves = list(zip(np.split(out, ends[1:-1]), parts, strict=True))
     parts.clear()
     with threads.at_most(1 + out.nbytes // _BYTES_A_THREAD):
         threads.drain(lambda move: np.copyto(*move), moves)
     return out
+
+
+def lazy_zeros(n: int, dtype: type[np.generic]) -> Array:
+    """Zeros that take memory a small page at a time, as they are written. NumPy's take 2 MB."""
+    return np.frombuffer(
+        mmap.mmap(-1, max(n * dtype().itemsize, 1), access=mmap.ACCESS_COPY), dtype, n
+    )
 
 
 def numbered(rows: pa.Table) -> pa.Table:

@@ -18,7 +18,7 @@ from legisdb.data.text.printing import Piece, cleaned
 from legisdb.errors import InputError
 from legisdb.kernels import Array, tokens
 from legisdb.kernels.tokens import BREAK
-from legisdb.numeric.arrays import joined
+from legisdb.numeric.arrays import joined, lazy_zeros
 from legisdb.parallel import threads
 
 _BLOCK_BYTES = 2 << 20
@@ -121,7 +121,7 @@ def tokenise_as_given(texts: list[Piece], rows: Array, rules: TokenRules) -> Cor
 
     sizes = np.concatenate(threads.each(measure, range(len(ids))))
     ends = np.append(0, np.cumsum(sizes[rows]))
-    out = np.empty(ends[-1], np.int32)
+    out = lazy_zeros(ends[-1], np.int32)  # filled here and there, as the ids are freed
     places = np.full(len(sizes), -1)  # where each text begins in `out`, if it is wanted
     places[rows] = ends[:-1]
 

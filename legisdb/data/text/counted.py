@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from legisdb.data.text.corpus import blocks
 from legisdb.kernels import Array
 from legisdb.kernels.weighting import tf_idf
 from legisdb.numeric import matrices
 from legisdb.parallel import threads
 
+_CELLS_AT_ONCE = 1 << 19
 PRESET = "predict"
 WORDLESS = "no known term in the text: the forecast does not use it"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Counted:
     """Counts, with a row for each distinct text of each bill. Case i's wording is `row[i]`."""
 
@@ -36,10 +38,29 @@ class Counted:
         """Each term's inverse frequency among the cases."""
         return 1 + np.log((1 + len(self.row)) / (1 + matrices.column_uses(self.counts, self.uses)))
 
-    def weigh_in_place(self, weighting: str) -> None:
-        """Write the values of `weigh` over the counts, so that both are not held."""
-        room = self.counts.data.view(np.float32)
-        self.counts.data = weigh(self.counts, self.idf, weighting, room).data
+    def into_features(self, weighting: str) -> sparse.csc_array:
+        """The values of `weigh`, stored by term. The counts are given up, to make room."""
+        idf, by_term = self.idf, matrices.transposed(self.counts)
+        del self.counts
+        ends, rows = by_term.indptr, by_term.indices
+        values = by_term.data.astype(np.float32)
+
+        def squares(first: int, stop: int) -> Array:
+            cells = slice(ends[first], ends[stop])
+            own = values[cells]
+            np.log(own, out=own)
+            own += 1
+            own *= np.repeat(idf[first:stop].astype(np.float32), np.diff(ends[first : stop + 1]))
+            return np.bincount(rows[cells], own * own, len(self.uses))
+
+        def scale(cells: slice) -> None:
+            values[cells] /= lengths[rows[cells]]
+
+        if weighting == "tfidf":
+            tasks = (partial(squares, *terms) for terms in blocks(ends, _CELLS_AT_ONCE))
+            lengths = np.sqrt(sum(threads.pipeline(tasks)), dtype=np.float32)
+            threads.each(scale, matrices.slices(len(values), _CELLS_AT_ONCE))
+        return sparse.csc_array((values, rows, ends), by_term.shape[::-1])
 
     def sums(self, values: Array) -> Array:
         """For each row, the sum of its cases' rows of `values`."""
@@ -53,11 +74,9 @@ class Counted:
         return values[np.unique(self.row, return_index=True)[1]]
 
 
-def weigh(
-    counts: sparse.csr_array, idf: Array, weighting: str, out: Array | None = None
-) -> sparse.csr_array:
+def weigh(counts: sparse.csr_array, idf: Array, weighting: str) -> sparse.csr_array:
     """Raw counts, or (1 + log count) * idf with each row scaled to length 1; single precision."""
-    values = np.empty(counts.nnz, np.float32) if out is None else out
+    values = np.empty(counts.nnz, np.float32)
     if weighting == "tfidf":
         threads.in_ranges(tf_idf, counts.shape[0], matrices.arrays(counts), idf.copy(), values)
     else:

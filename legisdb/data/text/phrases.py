@@ -163,9 +163,12 @@ class Matches:
             self._term_at[:n, firsts[n] : firsts[n + 1]] = self._term_at[:n, trie.parents[n]]
 
     def counts(
-        self, longest: bool, among: Array | None = None, shortest: int = 1
+        self, longest: bool, among: Array | None = None, shortest: int = 1, narrow: bool = False
     ) -> sparse.csr_array:
-        """Texts by terms. Only terms in the mask `among`, of `shortest` words or more, count."""
+        """Texts by terms. Only terms in the mask `among`, of `shortest` words or more, count.
+
+        If `narrow`, the values have the smallest type that holds them, and sums may overflow it.
+        """
         term_at, starts = self._term_at, self._trie.starts
         if longest:  # they are counted again for each length
             self._trie.nodes()
@@ -175,11 +178,13 @@ class Matches:
         def tally(block: tuple[int, int]) -> tuple[Array, Array, Array]:
             texts = starts[block[0] : block[1] + 1]
             nodes = self._trie.nodes_in(slice(texts[0], texts[-1]))
-            return ngrams.tally(
+            sizes, columns, values = ngrams.tally(
                 texts - texts[0], nodes, term_at, self._firsts, self._n_terms, longest, shortest
             )
+            kind = np.min_scalar_type(values.max(initial=0)) if narrow else values.dtype
+            return sizes, columns, values.astype(kind, copy=False)
 
-        spans = list(blocks(starts, max(_BLOCK_TOKENS, starts[-1] // 32))) or [(0, 0)]
+        spans = list(blocks(starts, max(_BLOCK_TOKENS, starts[-1] // 64))) or [(0, 0)]
         found = [list(parts) for parts in zip(*threads.each(tally, spans), strict=True)]
         sizes, columns, values = map(joined, found)
         ends = matrices.narrow(np.append(0, np.cumsum(sizes)))

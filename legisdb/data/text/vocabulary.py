@@ -123,11 +123,12 @@ def word_rules(options: Mapping[str, Any], default_preset: str) -> dict[str, Any
 
 
 def learn(
-    job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None
+    job: Job, corpus: Corpus, rules: Rules, groups: Array | None = None, narrow: bool = False
 ) -> tuple[pa.Table, Callable[[], sparse.csr_array]]:
     """The vocabulary, (term, n, n_docs, n_tokens) in term order, and a function that counts it.
 
     Texts with the same value of `groups`, such as a bill's versions, count as one document.
+    `narrow` is as in `Matches.counts`.
     """
     firsts, groups = distinct(np.arange(len(corpus)) if groups is None else groups)
     order = np.argsort(groups, kind="stable")
@@ -150,7 +151,7 @@ def learn(
         )
 
     def counts() -> sparse.csr_array:
-        in_groups = matches().counts(False) if observed is None else observed
+        in_groups = matches().counts(False, narrow=narrow) if observed is None else observed
         moved = (np.diff(order) < 0).any()
         return _finish(in_groups[np.argsort(order)] if moved else in_groups, rules)
 

@@ -76,7 +76,9 @@ class Cases:
         parts.append(self.facts.select(plain))
         return catalog.digest(*parts, self.texts.digests[self.text_of])
 
-    def learn(self, job: Job, rules: vocabulary.Rules, are_whole: bool = True) -> Counted:
+    def learn(
+        self, job: Job, rules: vocabulary.Rules, are_whole: bool = True, narrow: bool = False
+    ) -> Counted:
         """The vocabulary of these cases' texts alone, and their counts of it.
 
         Only whole texts can show that a stop word is misspelt; titles may simply lack it.
@@ -86,7 +88,7 @@ class Cases:
         bills = self.bills
         used, first, text = np.unique(self.text_of, return_index=True, return_inverse=True)
         corpus = self.texts.corpus(rules).take(used)
-        terms, count = vocabulary.learn(job, corpus, rules, bills[first])
+        terms, count = vocabulary.learn(job, corpus, rules, bills[first], narrow)
         # Two bills can share a text, and holding one out must not take the other's votes along.
         _, first, row = np.unique(text * len(self) + bills, return_index=True, return_inverse=True)
         counts = count() if len(first) == len(used) else count()[text[first]]

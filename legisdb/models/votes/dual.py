@@ -22,12 +22,12 @@ _SAMPLE_SIZE = 1500  # texts; above it, a sample of bills chooses the penalty
 
 
 def sampled_kernel(
-    features: sparse.csr_array, bills: Array, seed: int
+    features: sparse.csc_array, bills: Array, seed: int
 ) -> tuple[Array, Array, float]:
     """Returns (the rows of a sample of texts, their kernel, their median squared length)."""
     rows = sample(bills, _SAMPLE_SIZE, seed)
     chosen = features[rows] if len(rows) < len(bills) else features
-    products = matrices.gram(chosen).astype(np.float64)
+    products = matrices.gram(chosen.tocsr()).astype(np.float64)
     lengths = products.diagonal()[products.diagonal() > 0]
     return rows, products, float(np.median(lengths)) if len(lengths) else 1.0
 

@@ -41,7 +41,7 @@ class TextTargets:
     Weighting a text by `uses` gives the fit that a row for each roll call would, for less work.
     """
 
-    features: sparse.csr_array
+    features: sparse.csc_array
     targets: Array
     uses: Array
     bills: Array
@@ -66,19 +66,17 @@ class PenaltyPath:
 Regression = Callable[[TextTargets, float | None, int], PenaltyPath]
 
 
-def text_features(job: Job, cases: Cases, options: Options) -> Counted:
-    """The weighted terms of the cases' texts."""
+def counted(job: Job, cases: Cases, options: Options) -> Counted:
+    """The terms of the cases' texts. The counts are narrow, since the tokens are held too."""
     rules = rules_for(options, PRESET)
     if all(options.get(name) is None for name in ("preset", "min_docs", "min_doc_share")):
         rules["min_doc_share"] = _RAREST
-    texts = cases.learn(job, rules)
-    texts.weigh_in_place(options["weighting"])
-    return texts
+    return cases.learn(job, rules, narrow=True)
 
 
 def prepare_with(regression: Regression, job: Job, training: TrainingSet) -> Callable[[], Fit]:
     cases, options = training.cases, dict(training.options)
-    texts = text_features(job, cases, options)
+    texts = counted(job, cases, options)
     return partial(_fit, regression, training.record, texts, cases.bills, options, training.anchors)
 
 
@@ -90,12 +88,13 @@ def _fit(
     options: Options,
     anchors: pa.Table | None,
 ) -> Fit:
+    features = texts.into_features(options["weighting"])
     layout = VoteLayout(record.votes)
     scale = fit_positions(record, layout, options, anchors)
     members, rollcalls = scale.reported()
     centre = rollcalls.mean.mean(axis=0)
     targets = texts.means(rollcalls.mean - centre)
-    problem = TextTargets(texts.counts, targets, texts.uses, texts.shared(bills))
+    problem = TextTargets(features, targets, texts.uses, texts.shared(bills))
     path = regression(problem, options["penalty"], options["seed"])
     sampled = np.flatnonzero(np.isin(texts.row, path.rows))
     votes = layout if len(sampled) == len(bills) else VoteLayout(record.votes[sampled])

@@ -109,7 +109,7 @@ class LassoSolver:
 
 def _path(problem: TextTargets, penalty: float | None, seed: int) -> PenaltyPath:
     """Falling penalties, each solved from the last, on all the texts and without each fold."""
-    by_term, targets, uses = matrices.transposed(problem.features), problem.targets, problem.uses
+    by_term, targets, uses = problem.features.T, problem.targets, problem.uses
     folds = inner_folds(problem.bills, _FOLDS, seed)
     fold_masks = [folds == fold for fold in np.unique(folds)] if folds.any() else []
     whole = LassoSolver(by_term, targets, uses)

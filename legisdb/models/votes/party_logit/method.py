@@ -25,7 +25,7 @@ from legisdb.models.votes.cases import Cases
 from legisdb.models.votes.dual import Kernel, sampled_kernel, solve
 from legisdb.models.votes.inner import inner_folds
 from legisdb.models.votes.methods import Prediction, TrainingSet
-from legisdb.models.votes.regression import path_table, text_features
+from legisdb.models.votes.regression import counted, path_table
 from legisdb.numeric import matrices
 from legisdb.numeric.arrays import places
 from legisdb.parallel import threads
@@ -121,12 +121,12 @@ def _tallies(record: Record) -> tuple[pa.Array, Array, Array]:
 
 def prepare(job: Job, training: TrainingSet) -> Callable[[], Fit]:
     cases, options = training.cases, dict(training.options)
-    texts = text_features(job, cases, options)
+    texts = counted(job, cases, options)
     return partial(_fit, training.record, texts, texts.shared(cases.bills), options)
 
 
 def _fit(record: Record, texts: Counted, bills: Array, options: Options) -> Fit:
-    features = texts.counts
+    features = texts.into_features(options["weighting"])
     rows, products, typical = sampled_kernel(features, bills, options["seed"])
     parties, yeas, n_votes = _tallies(record)
     # A typical roll call weighs 1 in each party, so that one penalty suits them all.
@@ -135,7 +135,7 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Options) -> Fit:
     penalties = np.array([options["penalty"]]) if options["penalty"] else _PENALTIES * typical
     folds = inner_folds(bills, _FOLDS, options["seed"])[rows]
     losses = _held_out_losses(products, yeas[rows], n_votes[rows], size, penalties, folds)
-    by_term = matrices.transposed(features)
+    by_term = features.T
 
     def kernel(dual: Array) -> Array:
         return products @ dual if len(rows) == len(bills) else matrices.gram_times(by_term, dual)

@@ -50,10 +50,9 @@ def _path(problem: TextTargets, penalty: float | None, seed: int) -> PenaltyPath
     out_of_fold, duals = leave_bills_out(kernel, *sample, penalties)
 
     def weights(k: int) -> tuple[Array, Array]:
-        by_term = matrices.transposed_times(
-            features, _dual_weights(problem, penalties[k]) if sampled else duals[k]
-        )
-        return by_term, -np.average(matrices.times(features, by_term), 0, problem.uses)
+        chosen = _dual_weights(problem, penalties[k]) if sampled else duals[k]
+        by_term = matrices.times(features.T, chosen)
+        return by_term, -np.average(matrices.transposed_times(features.T, by_term), 0, problem.uses)
 
     return PenaltyPath(
         penalties, rows, out_of_fold, np.full(len(penalties), features.shape[1]), weights
@@ -62,8 +61,7 @@ def _path(problem: TextTargets, penalty: float | None, seed: int) -> PenaltyPath
 
 def _dual_weights(problem: TextTargets, penalty: float) -> Array:
     """The same dual weights by conjugate gradients, in time linear in the non-zero counts."""
-    by_term, uses = matrices.transposed(problem.features), problem.uses[:, None]
-    kernel = partial(matrices.gram_times, by_term)
+    kernel, uses = partial(matrices.gram_times, problem.features.T), problem.uses[:, None]
     slope = uses * problem.targets
     return dual.solve(kernel, uses, slope, penalty, slope.sum(axis=0), 0.0, 1e-5)[0]
 
