@@ -57,11 +57,11 @@ def test_a_title_meets_only_the_latest_thousand_that_share_a_term():
 
 
 def test_more_authors_than_landmarks_are_all_placed(db):
-    truth = pd.Series(np.random.default_rng(0).normal(size=1300)).rename(lambda n: f"a{n}")
-    speeches = simulate_speeches(truth.to_dict(), speeches=4, words=150)
-    db.fit_text_ideal_points("m", documents=speeches, topics=8, max_n=1, top_stop_words=0)
+    truth = pd.Series(np.random.default_rng(0).normal(size=1200)).rename(lambda n: f"a{n}")
+    speeches = simulate_speeches(truth.to_dict(), speeches=4, words=100)
+    db.fit_text_ideal_points("m", documents=speeches, topics=12, max_n=1, top_stop_words=0)
     found = db.sql("FROM ideal_points").df().set_index("legislator_id").estimate
-    fewest_words = db.sql("FROM text_authors ORDER BY n_tokens LIMIT 300").df().legislator_id
-    assert len(found) == 1300
-    assert abs(found.corr(truth)) > 0.9
-    assert abs(found[fewest_words].corr(truth)) > 0.9
+    fewest_words = db.sql("FROM text_authors ORDER BY n_tokens LIMIT 200").df().legislator_id
+    assert len(found) == 1200
+    assert abs(found.corr(truth)) > 0.95
+    assert abs(found[fewest_words].corr(truth)) > 0.95
