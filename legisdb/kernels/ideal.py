@@ -202,8 +202,8 @@ def coupling(
 ) -> None:
     """How roll calls from `start` on tie members together, for the joint information matrix.
 
-    `out[j, :, d, i - first]` becomes `w * discrimination[d] * whitening[start + j] @ members[:, i]`.
-    `members` (transposed) and `out` are float32.
+    `out[j, :, d, i]` becomes `w * discrimination[d] * whitening[start + j] @ members[:, first + i]`
+    in float32. `members` (transposed) is float32 too.
     """
     scratch = np.empty((2, out.shape[3]), f32)
     _coupling(start, votes, rollcalls, members, whitening, first, out, *scratch)

@@ -37,8 +37,8 @@ _ROLLCALLS_A_BLOCK = 256
 class _Block:
     """The roll calls `rows`, which are whole groups, and their voters `who`.
 
-    `design` is (kinds, 1 + issues): a kind's position is `design @ (x, shifts)`. The offsets from x,
-    and their variances, are (kinds, voters).
+    `design` is (kinds, 1 + issues): a kind's position is `design @ (x, shifts)`. The offsets from
+    x, and their variances, are (kinds, voters).
     """
 
     def __init__(
