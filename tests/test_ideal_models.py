@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from databases import value
 from ideal_samples import (
     chamber,
     court,
@@ -16,12 +17,7 @@ from ideal_samples import (
     vote,
 )
 
-import legisdb
 from legisdb import InputError, plots
-
-
-def one(db, query):
-    return db.sql(query).fetchall()[0][0]
 
 
 def assert_views_match_the_fit(db):
@@ -95,13 +91,13 @@ def test_a_switcher_has_an_estimate_for_each_party(db):
     db.import_tables(tables | {"service": pd.concat([service, switch])})
     assert db.fit_ideal_points("m", by_party=True, draws=50).df().n_legislators[0] == 30
     both = db.sql(f"FROM legislator_scores WHERE legislator_id = '{member(0)}' ORDER BY party").df()
-    assert one(db, "SELECT count(DISTINCT (legislator_id, party)) FROM ideal_points") == 31
+    assert value(db, "SELECT count(DISTINCT (legislator_id, party)) FROM ideal_points") == 31
     assert list(both.party) == ["D", "R"] and set(both.name) == {"Member L00000"}
     assert np.allclose(both.estimate, [-1, 1], atol=0.35)
     for view in ("ideal_points", "member_fit", "seated_points", "rank_intervals"):
-        assert one(db, f"SELECT count(*) FROM {view}") == 31
-    assert one(db, "SELECT count(*) FROM seated_draws") == 31 * 50
-    assert one(db, "SELECT count(*) FROM pivot_chances('m')") == 30
+        assert value(db, f"SELECT count(*) FROM {view}") == 31
+    assert value(db, "SELECT count(*) FROM seated_draws") == 31 * 50
+    assert value(db, "SELECT count(*) FROM pivot_chances('m')") == 30
     assert_views_match_the_fit(db)
     db.execute("UPDATE service SET start_date = '2021-12-01' WHERE start_date = '2021-06-01'")
     assert db.check_models().df().stale[0]
@@ -112,11 +108,11 @@ def test_abstentions_are_counted_when_ignored_and_sharpen_an_ordered_fit(db):
     body = vote(rng, chamber(rng, 100), 120, model="ordered")
     n_present = (body.tables["votes"].position == "present").sum()
     plain = fit(db, body)
-    assert f"Abstentions ignored: {n_present:,};" in one(db, "SELECT note FROM models")
+    assert f"Abstentions ignored: {n_present:,};" in value(db, "SELECT note FROM models")
     rows = fit(db, body, abstain="middle")
     assert rows.se.mean() < plain.se.mean() and 0.9 <= covered(rows).mean() <= 0.99
-    assert one(db, "SELECT sum(n_present) FROM rollcall_params") == n_present
-    assert one(db, "SELECT avg(half_width) FROM rollcall_params") == pytest.approx(0.7, abs=0.1)
+    assert value(db, "SELECT sum(n_present) FROM rollcall_params") == n_present
+    assert value(db, "SELECT avg(half_width) FROM rollcall_params") == pytest.approx(0.7, abs=0.1)
     assert_views_match_the_fit(db)
     assert_placing_finds_the_fitted_points(db, rows)
     given = fit(
@@ -128,10 +124,10 @@ def test_abstentions_are_counted_when_ignored_and_sharpen_an_ordered_fit(db):
 def test_without_abstentions_the_ordered_fit_is_the_plain_one(db):
     rng = np.random.default_rng(4)
     body = vote(rng, chamber(rng, 60, 2), 200)
-    ordered = fit(db, body, abstain="middle")
-    assert abs(ordered.estimate - ordered.truth).mean() == pytest.approx(
-        abs((plain := fit(db, body)).estimate - plain.truth).mean(), rel=0.05
-    )
+    ordered, plain = fit(db, body, abstain="middle"), fit(db, body)
+    errors = [abs(rows.estimate - rows.truth).mean() for rows in (ordered, plain)]
+    assert errors[0] == pytest.approx(errors[1], rel=0.05)
+    assert ordered.estimate.corr(plain.estimate) > 0.999
 
 
 def test_the_united_nations_match_bailey_strezhnev_and_voeten(db, shared):
@@ -167,8 +163,7 @@ def test_without_rebels_unfolding_changes_little_and_nobody_is_flagged(db):
     assert fit(db, body, shape="unfolding").estimate.corr(plain.estimate) > 0.998
 
 
-def test_a_far_wing_that_votes_no_is_flagged_and_not_shown_as_moderate(tmp_path):
-    db = legisdb.connect(tmp_path / "f.duckdb")
+def test_a_far_wing_that_votes_no_is_flagged_and_not_shown_as_moderate(db):
     rng = np.random.default_rng(7)
     body = vote(rng, chamber(rng, 60, polarised=True), 300, "sharp", parties=True)
     votes = body.tables["votes"]
@@ -180,19 +175,17 @@ def test_a_far_wing_that_votes_no_is_flagged_and_not_shown_as_moderate(tmp_path)
     assert list(rows.index[rows.caveat.notna()]) == [1, 3]
     labels = [label.get_text() for label in plots.ideal_points(db, "m").axes[0].get_yticklabels()]
     assert sorted(labels[-2:]) == ["L00001 †", "L00003 †"]  # below the ranking
-    db.close()
 
 
 @pytest.mark.slow
-def test_michigans_far_right_goes_to_its_own_end(db, shared):
-    db.import_files(shared / "states" / "michigan_legiscan.zip")
+def test_michigans_far_right_goes_to_its_own_end(michigan):
     scope = {"session": "2025", "chamber": "house", "replace": True}
-    db.fit_ideal_points("m", **scope)
+    michigan.fit_ideal_points("m", **scope)
     most_central = "SELECT name, caveat FROM legislator_scores ORDER BY abs(estimate) LIMIT 1"
-    ((name, note),) = db.sql(most_central).fetchall()
+    ((name, note),) = michigan.sql(most_central).fetchall()
     assert "may not be a moderate" in note
-    db.fit_ideal_points("m", shape="unfolding", **scope)
-    assert one(db, "SELECT arg_max(name, estimate) FROM legislator_scores") == name
+    michigan.fit_ideal_points("m", shape="unfolding", **scope)
+    assert value(michigan, "SELECT arg_max(name, estimate) FROM legislator_scores") == name
 
 
 @pytest.fixture
@@ -210,7 +203,7 @@ def test_shifts_cover_and_vanish_when_subjects_are_shuffled(db, by_issue):
     bills = by_issue.tables["bills"]
     bills["subject"] = np.random.default_rng(0).permutation(bills.subject)
     fit(db, by_issue, issues="subject")
-    assert one(db, "SELECT avg(is_clear::INTEGER) FROM issue_departures") < 0.01
+    assert value(db, "SELECT avg(is_clear::INTEGER) FROM issue_departures") < 0.01
 
 
 def test_issues_come_alike_from_subjects_or_a_table_and_go_stale_with_them(db, by_issue):
@@ -228,9 +221,9 @@ def test_issues_come_alike_from_subjects_or_a_table_and_go_stale_with_them(db, b
     assert found[0][:5] == ("L00000", "issue 00", None, None, 0)
     db.execute("UPDATE bills SET subject = 'issue 01' WHERE subject = 'issue 02'")
     stale = "SELECT list(name) FROM check_models() WHERE stale"
-    assert one(db, stale) == ["a"]
+    assert value(db, stale) == ["a"]
     db.execute("CALL refit(); UPDATE own SET weight = 0.5")
-    assert one(db, stale) == ["b"]
+    assert value(db, stale) == ["b"]
     db.execute("UPDATE own SET weight = -1 WHERE rollcall_id = 'V000007'")
     with pytest.raises(InputError, match=r"has the row V000007, .*weight of 0 or more"):
         db.refit("b")
@@ -242,7 +235,7 @@ def test_issues_come_from_a_topic_model(simulated):
         CALL fit_vote_model('t', method := 'iptm', topics := 4, {scope});
         CALL fit_ideal_points('m', issues := 't', {scope})
     """)
-    assert one(simulated, "SELECT count(DISTINCT issue) FROM issue_positions") == 4
+    assert value(simulated, "SELECT count(DISTINCT issue) FROM issue_positions") == 4
     totals = simulated.sql("SELECT sum(weight) FROM rollcall_issues GROUP BY rollcall_id")
     assert np.allclose(totals.fetchall(), 1)
     assert_views_match_the_fit(simulated)

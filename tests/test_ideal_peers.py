@@ -2,8 +2,6 @@
 
 import pytest
 
-import legisdb
-
 
 @pytest.fixture
 def senate(db, shared):
@@ -53,18 +51,16 @@ def test_the_first_dimension_matches_nokken_poole(db, shared, congress):
 
 
 @pytest.mark.parametrize("verb", ["fit_ideal_points(", "fit_vote_model(method := 'ridge', "])
-def test_chambers_joined_by_two_members_face_the_same_way(congress_path, verb):
-    with legisdb.connect(congress_path) as db:
-        db.sql(f"CALL {verb}name := 'both', session := '111', replace := true)")
-        ends = db.sql("SELECT chamber, positive_party FROM polarisation WHERE model = 'both'")
-        assert sorted(ends.fetchall()) == [("house", "R"), ("senate", "R")]
+def test_chambers_joined_by_two_members_face_the_same_way(congress, verb):
+    congress.sql(f"CALL {verb}name := 'both', session := '111')")
+    ends = congress.sql("SELECT chamber, positive_party FROM polarisation WHERE model = 'both'")
+    assert sorted(ends.fetchall()) == [("house", "R"), ("senate", "R")]
 
 
-def test_arlen_specter_moves_left(congress_path):
-    with legisdb.connect(congress_path) as db:
-        db.sql("CALL fit_ideal_points('moving', dynamic := true)")
-        before, after = db.sql("""
-            SELECT ci_low, ci_high FROM ideal_points JOIN legislators USING (legislator_id)
-            WHERE model = 'moving' AND name = 'Arlen Specter' AND session >= '110' ORDER BY session
-        """).fetchall()
+def test_arlen_specter_moves_left(congress):
+    congress.sql("CALL fit_ideal_points('moving', dynamic := true)")
+    before, after = congress.sql("""
+        SELECT ci_low, ci_high FROM ideal_points JOIN legislators USING (legislator_id)
+        WHERE model = 'moving' AND name = 'Arlen Specter' AND session >= '110' ORDER BY session
+    """).fetchall()
     assert after[1] < before[0]

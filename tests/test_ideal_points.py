@@ -1,3 +1,5 @@
+"""Ideal points: the sign, what is dropped, and recovery of simulated positions."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg
 
-import legisdb
 from legisdb import FitError, InputError
 from legisdb.simulate import simulate_votes
 
-V = {"Ann": "111", "Bob": "011", "Cy": "001", "Di": "000"}
+STAIRCASE = {"Ann": "111", "Bob": "011", "Cy": "001", "Di": "000"}
 
 
 def votes_of(records, yea="1"):
@@ -30,7 +31,7 @@ def fitted(db, column="estimate", **options):
     return np.array(rows.fetchall(), float).reshape(-1, options.get("dims", 1))
 
 
-def chamber(seed, members=60, rollcalls=250, spread=(2,), cast=0.9):
+def with_truth(seed, members=60, rollcalls=250, spread=(2,), cast=0.9):
     """Standardised true points, and simulated votes."""
     rng = np.random.default_rng(seed)
     truth = rng.normal(size=(members, len(spread)))
@@ -47,12 +48,16 @@ def aligned(truth, estimate):
 @pytest.mark.parametrize("posterior", ["joint", "factorised"])
 def test_the_named_member_is_positive(db, yea, posterior):
     for seed in range(10):
-        points = fitted(db, votes=votes_of(V, yea), positive="Di", seed=seed, posterior=posterior)
+        points = fitted(
+            db, votes=votes_of(STAIRCASE, yea), positive="Di", seed=seed, posterior=posterior
+        )
         assert (np.diff(points[:, 0]) > 0.1).all()
 
 
 def test_the_default_sign_rule_is_fixed_and_recorded(db):
-    assert np.allclose(fitted(db, votes=votes_of(V)), fitted(db, votes=votes_of(V, "0")), atol=1e-3)
+    assert np.allclose(
+        fitted(db, votes=votes_of(STAIRCASE)), fitted(db, votes=votes_of(STAIRCASE, "0")), atol=1e-3
+    )
     rule = "Ann, the first id away from the centre, is negative"
     assert db.sql("SELECT sign_rule, converged FROM models").fetchall() == [(rule, True)]
 
@@ -62,16 +67,16 @@ def test_the_default_sign_rule_is_fixed_and_recorded(db):
     [("RDDD", "Republicans are positive"), ("XXYZ", "the largest party, X, is positive")],
 )
 def test_parties_decide_the_default_sign(db, parties, rule):
-    members = pd.DataFrame({"legislator_id": list(V), "party": list(parties)})
-    db.import_tables({"legislators": members, "votes": votes_of(V)})
+    members = pd.DataFrame({"legislator_id": list(STAIRCASE), "party": list(parties)})
+    db.import_tables({"legislators": members, "votes": votes_of(STAIRCASE)})
     assert fitted(db)[0, 0] > 0
     assert db.sql("SELECT sign_rule FROM models").fetchall() == [(rule,)]
     assert fitted(db, positive=parties[-1])[0, 0] < 0
 
 
 def test_a_unanimous_roll_call_is_listed_and_changes_nothing(db):
-    before = fitted(db, votes=votes_of(V))
-    after = fitted(db, votes=votes_of({who: record + "1" for who, record in V.items()}))
+    before = fitted(db, votes=votes_of(STAIRCASE))
+    after = fitted(db, votes=votes_of({who: record + "1" for who, record in STAIRCASE.items()}))
     assert (before == after).all()
     assert db.sql("SELECT kind, id, reason FROM dropped").fetchall() == [
         ("rollcall", "r3", "unanimous")
@@ -84,7 +89,9 @@ def test_a_unanimous_roll_call_is_listed_and_changes_nothing(db):
 
 
 def test_an_election_coded_as_yeas_and_nays_is_not_scaled(db):
-    db.import_tables({"votes": votes_of({who: record + record[0] for who, record in V.items()})})
+    db.import_tables(
+        {"votes": votes_of({who: record + record[0] for who, record in STAIRCASE.items()})}
+    )
     db.execute("UPDATE rollcalls SET category = 'election' WHERE rollcall_id = 'r3'")
     fitted(db)
     assert db.sql("SELECT id, reason FROM dropped").fetchall() == [("r3", "an election")]
@@ -92,16 +99,20 @@ def test_an_election_coded_as_yeas_and_nays_is_not_scaled(db):
 
 def test_an_unknown_anchor_gets_a_suggestion(db):
     with pytest.raises(InputError, match=r"no such member or party as 'Dee'.*'Di'"):
-        fitted(db, votes=votes_of(V), positive="Dee")
+        fitted(db, votes=votes_of(STAIRCASE), positive="Dee")
     with pytest.raises(InputError, match=r"no such member as 'Dee'.*'Di'"):
         fitted(
-            db, votes=votes_of(V), anchors=pd.DataFrame({"legislator_id": ["Dee"], "estimate": [1]})
+            db,
+            votes=votes_of(STAIRCASE),
+            anchors=pd.DataFrame({"legislator_id": ["Dee"], "estimate": [1]}),
         )
 
 
 def test_one_estimate_when_pooled_and_two_when_split(db):
     sessions = pd.DataFrame({"rollcall_id": [f"r{j}" for j in range(6)], "session": list("111222")})
-    db.import_tables({"rollcalls": sessions, "votes": votes_of({w: 2 * r for w, r in V.items()})})
+    db.import_tables(
+        {"rollcalls": sessions, "votes": votes_of({w: 2 * r for w, r in STAIRCASE.items()})}
+    )
     ann = (
         "SELECT p.session, note FROM ideal_points p, models WHERE legislator_id = 'Ann' ORDER BY 1"
     )
@@ -110,13 +121,12 @@ def test_one_estimate_when_pooled_and_two_when_split(db):
     assert session is None and note.startswith("Pooled: one estimate for each member")
     fitted(db, dynamic=True)
     rows = db.sql(ann).fetchall()
-    assert [session for session, _ in rows] == ["1", "2"] and "each member and session" in rows[0][
-        1
-    ]
+    assert [session for session, _ in rows] == ["1", "2"]
+    assert "each member and session" in rows[0][1]
 
 
 def test_filters_list_what_they_drop(db):
-    records = {w: r + "0" for w, r in V.items()} | {"Eve": "1..1", "Flo": "...."}
+    records = {w: r + "0" for w, r in STAIRCASE.items()} | {"Eve": "1..1", "Flo": "...."}
     fitted(db, votes=votes_of(records), min_votes=3)
     assert db.sql("SELECT id, reason FROM dropped ORDER BY ALL").fetchall() == [
         ("Eve", "under 3 votes on the roll calls kept"),
@@ -135,19 +145,13 @@ def test_groups_that_share_no_member_are_not_put_on_one_scale(simulated):
 
 def test_bad_votes_are_refused(db):
     with pytest.raises(InputError, match="more than one vote by Ann on r0"):
-        fitted(db, votes=pd.concat([votes_of(V), votes_of({"Ann": "0"})]))
+        fitted(db, votes=pd.concat([votes_of(STAIRCASE), votes_of({"Ann": "0"})]))
     with pytest.raises(InputError, match=r"unknown position.*maybe"):
-        fitted(db, votes=votes_of(V).replace("nay", "maybe"))
+        fitted(db, votes=votes_of(STAIRCASE).replace("nay", "maybe"))
     with pytest.raises(FitError, match="No divided roll call"):
         fitted(db, votes=votes_of({"Ann": "10", "Bob": "10"}))
     with pytest.raises(FitError, match="cannot show 4 dimensions"):
-        fitted(db, votes=votes_of(V), dims=4)
-
-
-@pytest.fixture(scope="module")
-def reused():
-    with legisdb.connect() as db:
-        yield db
+        fitted(db, votes=votes_of(STAIRCASE), dims=4)
 
 
 @given(st.lists(st.text("01.", min_size=6, max_size=6), min_size=2, max_size=8))
@@ -164,7 +168,7 @@ def test_any_small_chamber_gives_finite_answers_or_a_reason(reused, records):
 
 @pytest.mark.parametrize("dims", [1, 2])
 def test_row_order_threads_and_interface_change_nothing(db, dims):
-    _, votes = chamber(0, members=300, rollcalls=700, spread=(2, 1))
+    _, votes = with_truth(0, members=300, rollcalls=700, spread=(2, 1))
     db.execute("SET threads = 1")
     first = fitted(db, "estimate + se", votes=votes, dims=dims)
     db.execute("SET threads = 3; CREATE TEMP TABLE shuffled AS FROM votes LIMIT 0")
@@ -190,7 +194,7 @@ def test_row_order_threads_and_interface_change_nothing(db, dims):
 def test_intervals_cover_the_truth(db, members, rollcalls, cast, spread):
     hits = []
     for seed in range(-(-1200 // members)):
-        truth, votes = chamber(seed, members, rollcalls, spread, cast)
+        truth, votes = with_truth(seed, members, rollcalls, spread, cast)
         estimate = fitted(db, votes=votes, dims=len(spread))
         se = np.ravel(db.sql("SELECT se FROM ideal_points ORDER BY legislator_id, dim").fetchall())
         hits += list(abs(aligned(truth, estimate) - estimate).ravel() < 1.96 * se)
@@ -198,7 +202,7 @@ def test_intervals_cover_the_truth(db, members, rollcalls, cast, spread):
 
 
 def test_errors_do_not_jump_at_the_size_where_they_become_approximate(db):
-    votes = chamber(7, members=1501, rollcalls=60)[1].to_pandas()
+    votes = with_truth(7, members=1501, rollcalls=60)[1].to_pandas()
     exact = fitted(db, "se", votes=votes[votes.legislator_id != "L01500"])
     assert db.sql("SELECT note FROM models").fetchall() == [(None,)]
     approximate = fitted(db, "se", votes=votes)[:-1]
@@ -207,7 +211,7 @@ def test_errors_do_not_jump_at_the_size_where_they_become_approximate(db):
 
 
 def test_dimensions_are_uncorrelated_ordered_and_chosen_rightly(db):
-    truth, votes = chamber(1, members=100, rollcalls=400, spread=(1.2, 3))
+    truth, votes = with_truth(1, members=100, rollcalls=400, spread=(1.2, 3))
     points = fitted(db, votes=votes, dims=2, positive=["L00003", "L00007"])
     assert np.allclose(np.cov(points.T), np.eye(2)) and points[3, 0] > 0 and points[7, 1] > 0
     assert abs(np.corrcoef(points[:, 0], truth[:, 1])[0, 1]) > 0.98
@@ -215,7 +219,7 @@ def test_dimensions_are_uncorrelated_ordered_and_chosen_rightly(db):
 
 
 def test_anchors_are_pinned_and_set_the_scale(db):
-    truth, votes = chamber(2)
+    truth, votes = with_truth(2)
     low, high = truth.argmax(), truth.argmin()
     anchors = pd.DataFrame({"legislator_id": [f"L{low:05d}", f"L{high:05d}"], "estimate": [0, 100]})
     points = fitted(db, votes=votes, anchors=anchors)[:, 0]
@@ -256,7 +260,7 @@ def test_the_dynamic_model_recovers_drift(db):
 
 
 def test_bootstrap_draws_agree_with_the_standard_errors(db):
-    se = fitted(db, "se", votes=chamber(5)[1], bootstrap=100)[:, 0]
+    se = fitted(db, "se", votes=with_truth(5)[1], bootstrap=100)[:, 0]
     spread = db.sql(
         "SELECT stddev(estimate) FROM ideal_point_draws "
         "GROUP BY legislator_id ORDER BY legislator_id"
@@ -266,7 +270,7 @@ def test_bootstrap_draws_agree_with_the_standard_errors(db):
 
 
 def test_new_members_are_placed_without_a_refit(db):
-    truth, votes = chamber(6, members=900, rollcalls=120)
+    truth, votes = with_truth(6, members=900, rollcalls=120)
     db.register("everyone", votes)
     db.execute("""
         CREATE TEMP VIEW old AS FROM everyone WHERE legislator_id < 'L00200';
@@ -276,9 +280,6 @@ def test_new_members_are_placed_without_a_refit(db):
     truth = (truth[:, 0] - truth[:200].mean()) / truth[:200].std(ddof=1)
     db.fit_ideal_points("m", votes="old", positive=f"L{truth[:200].argmax():05d}")
     placed = db.sql("FROM place_members('m', 'new') ORDER BY legislator_id").df()
-    assert (
-        0.93
-        <= np.mean((placed.ci_low[:-1] <= truth[200:]) & (truth[200:] <= placed.ci_high[:-1]))
-        <= 0.97
-    )
+    held = (placed.ci_low[:-1] <= truth[200:]) & (truth[200:] <= placed.ci_high[:-1])
+    assert 0.93 <= held.mean() <= 0.97
     assert np.isnan(placed.estimate.iloc[-1]) and "no yea or nay" in placed.note.iloc[-1]

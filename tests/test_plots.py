@@ -1,3 +1,5 @@
+"""Every kind of plot, on the demo: it shows the stored figures, and can be printed."""
+
 from functools import partial
 from itertools import chain
 from xml.etree import ElementTree
@@ -5,7 +7,8 @@ from xml.etree import ElementTree
 import matplotlib as mpl
 import numpy as np
 import pytest
-from commands import copy_demo, refusal, run, slow_if
+from commands import copy_demo, refusal, run
+from databases import add_columns, blank, column
 from matplotlib.image import imread
 from pictures import assert_printable, drawn, key, labels, points, rows, small_print
 from pypdf import PdfReader
@@ -16,6 +19,7 @@ from legisdb import InputError, plots, sql
 ODD_NAME = r"Pat $\frac{$ <b>O'Neil"
 DRAFT = "To raise the minimum wage"
 COLUMN = 3.3
+WIDENED = "legislators", "service", "bills", "documents", "rollcalls", "votes"
 PLOTS = {
     "named": partial(plots.ideal_points, model="senate"),
     "ranked": partial(plots.ideal_points, model="house"),
@@ -60,10 +64,7 @@ def path(tmp_path_factory):
         """)
         # A user's extra columns may have any name, ours included.
         names = {*chain(*sql.tables().values()), "x", "y", "label", "turn", "axis", "panel"}
-        for table in ("legislators", "service", "bills", "documents", "rollcalls", "votes"):
-            added = sorted(names - set(db.sql(f"FROM {table}").columns))
-            extra = "".join(f', NULL::DATE AS "{name}"' for name in added)
-            db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
+        add_columns(db, WIDENED, names, "DATE")
     return path
 
 
@@ -80,30 +81,28 @@ def divided(db):
     return db.sql(closest).fetchall()[0][0]
 
 
-@pytest.mark.parametrize("width", [COLUMN, slow_if(True, None)])
-@pytest.mark.parametrize("name", PLOTS)
-def test_each_plot_can_be_printed(db, name, width):
-    figure = PLOTS[name](db, width=width)
+def assert_fits_a_page(figure):
     assert len(points(figure)) >= 2
     assert_printable(figure)
-    assert figure.get_figheight() <= 9.5  # a page
+    assert figure.get_figheight() <= 9.5
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_each_plot_can_be_printed_in_a_column(db, name):
+    assert_fits_a_page(PLOTS[name](db, width=COLUMN))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PLOTS)
-def test_each_plot_can_be_narrowed_afterwards(db, name):
+def test_each_plot_can_be_printed_at_its_own_size_and_narrowed_afterwards(db, name):
     figure = PLOTS[name](db)
+    assert_fits_a_page(figure)
     figure.set_size_inches(COLUMN, 4)
     assert_printable(figure)
 
 
 def test_labels_stay_apart_when_crowded_and_resized(db, tmp_path):
-    everyone = [
-        id_
-        for (id_,) in db.sql(
-            "SELECT legislator_id FROM member_fit WHERE model = 'plane'"
-        ).fetchall()
-    ]
+    everyone = column(db, "SELECT legislator_id FROM member_fit WHERE model = 'plane'")
     figure, shown = plots.ideal_map(db, label=everyone), []
     for size in ((9, 8), (4, 4)):
         figure.set_size_inches(size)
@@ -233,16 +232,8 @@ def test_a_saved_figure_is_exactly_as_wide_as_asked_and_can_be_grey(path, tmp_pa
 def test_the_shell_writes_each_format_with_names_as_text(path, tmp_path):
     before = dict(mpl.rcParams)
     for format_ in ("png", "svg", "pdf"):
-        run(
-            "plot",
-            path,
-            "ideal-points",
-            "senate",
-            "-o",
-            tmp_path / f"s.{format_}",
-            "--title",
-            "$5 or $6",
-        )
+        options = "-o", tmp_path / f"s.{format_}", "--title", "$5 or $6"
+        run("plot", path, "ideal-points", "senate", *options)
     assert (tmp_path / "s.png").read_bytes().startswith(b"\x89PNG")
     assert {ODD_NAME, "$5 or $6"} <= set(ElementTree.parse(tmp_path / "s.svg").getroot().itertext())
     assert "O'Neil" in PdfReader(tmp_path / "s.pdf").pages[0].extract_text()
@@ -281,7 +272,7 @@ def test_the_export_takes_every_kind_of_model(db, tmp_path):
 
 
 def test_votes_alone_can_be_drawn(db):
-    with legisdb.connect() as bare:
+    with blank() as bare:
         with pytest.raises(InputError, match="the file has none"):
             plots.ideal_points(bare)
         bare.import_tables({"votes": db.sql("FROM votes WHERE rollcall_id LIKE 's%-1'").df()})

@@ -3,10 +3,12 @@
 import io
 import re
 import warnings
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
+from databases import blank
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib.font_manager import fontManager
@@ -14,7 +16,6 @@ from matplotlib.image import imread
 from matplotlib.path import Path
 from pictures import assert_printable, drawn, key, labels, points, rows, small_print
 
-import legisdb
 from legisdb import InputError, plots
 from legisdb.simulate import simulate, simulate_speeches
 
@@ -22,6 +23,7 @@ COLUMN = 3.3
 BLUE, VERMILION = "#0072B2", "#D55E00"
 
 
+@contextmanager
 def body(parties, sessions=1, n_rollcalls=80, abstaining=False):
     """Members from left to right. The first crosses over after the second session."""
     rng, n = np.random.default_rng(0), len(parties)
@@ -42,18 +44,15 @@ def body(parties, sessions=1, n_rollcalls=80, abstaining=False):
             votes.append(
                 pd.DataFrame({"rollcall_id": id_, "legislator_id": ids, "position": position})
             )
-    db = legisdb.connect()
-    db.import_tables(
-        {
-            "legislators": pd.DataFrame(
-                {"legislator_id": ids, "name": [f"Member {i}" for i in ids]}
-            ),
-            "service": pd.concat(service, ignore_index=True),
-            "rollcalls": pd.DataFrame(rollcalls),
-            "votes": pd.concat(votes, ignore_index=True),
-        }
-    )
-    return db
+    tables = {
+        "legislators": pd.DataFrame({"legislator_id": ids, "name": [f"Member {i}" for i in ids]}),
+        "service": pd.concat(service, ignore_index=True),
+        "rollcalls": pd.DataFrame(rollcalls),
+        "votes": pd.concat(votes, ignore_index=True),
+    }
+    with blank() as db:
+        db.import_tables(tables)
+        yield db
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +99,7 @@ def test_paths_of_one_party_differ_in_dash_and_are_all_named(db):
 def test_a_group_that_runs_on_to_another_panel_repeats_its_heading():
     words = [" ".join(["left"] * n + ["right"] * (90 - n) + ["both"] * 9) for n in range(5, 85)]
     texts = pd.DataFrame({"doc_id": range(80), "text": words, "side": ["In"] * 60 + ["Out"] * 20})
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables({"documents": texts})
         db.fit_scaling("m", method="wordfish", positive="79")
         figure = plots.text_scores(db, by="side")
@@ -109,7 +108,7 @@ def test_a_group_that_runs_on_to_another_panel_repeats_its_heading():
 
 
 def test_a_record_without_chambers_or_service_has_its_medians_drawn(db):
-    with legisdb.connect() as bare:
+    with blank() as bare:
         bare.import_tables(
             {
                 "votes": db.sql("SELECT rollcall_id, legislator_id, position FROM votes").df(),
@@ -242,9 +241,8 @@ def ink(figure):
 
 
 def test_a_hebrew_name_runs_from_right_to_left(scratch):
-    scratch.execute(
-        "UPDATE legislators SET name = 'םםםםםם יייייייייי'"
-    )  # heavy letters, then light
+    # Heavy letters, then light.
+    scratch.execute("UPDATE legislators SET name = 'םםםםםם יייייייייי'")
     columns = ink(plots.ideal_points(scratch))
     third = len(columns) // 3
     assert columns[-third:].sum() > 1.5 * columns[:third].sum()
@@ -309,7 +307,7 @@ def test_texts_group_by_party_and_by_year():
         for party, p in (("Lab", 0.7), ("Con", 0.1), ("Lib", 0.4))
         for year in (1992, 1997, 2005)
     )
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables({"documents": texts})
         db.fit_scaling("m", method="wordfish", positive="Con1992")
         scores = texts.merge(db.sql("SELECT doc_id, score FROM scaling_scores").df())
@@ -348,7 +346,7 @@ def test_each_sides_words_are_the_stored_ones(db):
 
 @pytest.mark.slow
 def test_a_bill_models_outlook_and_calibration_are_its_forecasts():
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables(simulate(chambers={"house": 40, "senate": 20}, bills=100, dead=400))
         db.fit_bill_model("moves", session="1")
         db.evaluate("forward", method="bills")

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from browsing import PHONE, browser, cells, column, opened, search, visit  # noqa: F401
 from commands import copy_demo, demo_folder, run
+from databases import add_columns
 
 import legisdb
 from legisdb import plots, sql
@@ -15,7 +16,6 @@ from legisdb.models.ideal_points.rebels import CAVEAT
 from legisdb.simulate import simulate_speeches
 
 BROKEN = re.compile(r"\b(NaN|undefined|null|Infinity)\b|\[object")
-slow = pytest.mark.slow
 
 
 def one(db, query):
@@ -118,14 +118,12 @@ def every_kind(tmp_path_factory):
         """)
         # A user's extra columns may have any name, ours included.
         names = {*chain(*sql.tables().values()), "n", "body", "body_key", "place", "member", "bill"}
-        for table in ("legislators", "service", "bills", "documents", "rollcalls", "votes"):
-            added = sorted(names - set(db.sql(f"FROM {table}").columns))
-            extra = "".join(f', NULL::DATE AS "{name}"' for name in added)
-            db.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT * {extra} FROM {table}")
+        widened = "legislators", "service", "bills", "documents", "rollcalls", "votes"
+        add_columns(db, widened, names, "DATE")
         yield db
 
 
-@slow
+@pytest.mark.slow
 def test_every_kind_of_model_is_shown(browser, every_kind, tmp_path):
     db = every_kind
     (p,) = one(db, "SELECT p_passed FROM predict_bills('moves', bills := ['open'])")
@@ -158,7 +156,7 @@ def test_every_kind_of_model_is_shown(browser, every_kind, tmp_path):
         assert "wage" in column(page, "labor", "labor")
 
 
-@slow
+@pytest.mark.slow
 def test_an_export_without_votes(browser, tmp_path):
     run("export", demo_folder() / "demo.duckdb", tmp_path / "small.duckdb")
     run("report", tmp_path / "small.duckdb", "-o", tmp_path / "r.html")
@@ -168,11 +166,10 @@ def test_an_export_without_votes(browser, tmp_path):
         assert "no members’ votes" in visit(page, "rollcall", "house1-2")
 
 
-@slow
-def test_one_congress_with_all_its_bills(browser, shared, db, tmp_path):
-    db.import_files(shared / "congress_106_111" / "tables")
-    db.import_files(sorted((shared / "congress_introduced" / "tables").glob("[!d]*.parquet")))
-    path = plots.report(db, tmp_path / "r.html", session=111)
+@pytest.mark.slow
+def test_one_congress_with_all_its_bills(browser, shared, congress, tmp_path):
+    congress.import_files(sorted((shared / "congress_introduced" / "tables").glob("[!d]*.parquet")))
+    path = plots.report(congress, tmp_path / "r.html", session=111)
     assert path.stat().st_size < 10e6
     with opened(browser, path) as page:
         words = crawl(page)[""]
