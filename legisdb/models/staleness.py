@@ -73,9 +73,10 @@ def of_models(job: Job, names: Collection[str]) -> Verdicts:
     return _verdicts(job, {name: models[name] for name in models if name in names}, "fit")
 
 
-def of_evaluations(job: Job) -> Verdicts:
+def of_evaluations(job: Job, names: Collection[str]) -> Verdicts:
     """Whether each evaluation's input has changed since it was made."""
-    return _verdicts(job, stored.evaluations(job), "evaluate")
+    found = stored.evaluations(job)
+    return _verdicts(job, {name: found[name] for name in found if name in names}, "evaluate")
 
 
 def share_a_scan(job: Job, models: Sequence[StoredModel]) -> None:

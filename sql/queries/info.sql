@@ -72,6 +72,7 @@ listed AS (
 
 SELECT kind, name, contents
 FROM listed
+WHERE $names IS NULL OR (kind IN ('model', 'evaluation') AND list_contains($names::VARCHAR[], name))
 -- So that session 99 comes before session 100.
 ORDER BY place, regexp_replace(regexp_replace(name, '(\d+)', '00000\1', 'g'), '0*(\d{6})', '\1', 'g');
 

@@ -13,7 +13,8 @@ CREATE TABLE ideal_points (
     n_minority DOUBLE NOT NULL, -- Those not on the largest side; a vote in a tie counts a half.
     log_likelihood DOUBLE NOT NULL, -- The log of the probability that the model gives them all.
     sat_for VARCHAR, -- The party that the member sat for, in a model fitted by_party; otherwise NULL.
-    caveat VARCHAR -- Why there is no standard error, or why the estimate may mislead.
+    caveat VARCHAR, -- Why there is no standard error, or why the estimate may mislead.
+    far_wing BOOLEAN -- True if the fit suspects that a member whom it puts near the middle is of a far wing.
 );
 
 -- One row for a roll call on one dimension. P(yea) is the logistic function of difficulty plus

@@ -53,7 +53,7 @@ SELECT
     o.ids['lis'][1] AS lis_id,
     o.ids['opensecrets'][1] AS opensecrets_id,
     o.ids['openstates'][1] AS openstates_id,
-    o.ids, p.caveat
+    o.ids, p.caveat, p.far_wing
 FROM ideal_points AS p
 LEFT JOIN legislators AS l ON p.legislator_id = l.legislator_id
 LEFT JOIN outside AS o ON p.legislator_id = o.legislator_id

@@ -29,11 +29,14 @@ def describe_file(
     check: Annotated[
         bool, Option("Read each model's input again to see if it is stale.", True)
     ] = True,
+    names: Annotated[
+        list[str] | None, Option("Describe only the models and evaluations of these names.")
+    ] = None,
 ) -> Any:
     """What the file holds: its record, tables, models, evaluations and vocabularies."""
     from legisdb.api.info import describe
 
-    return describe(job, check)
+    return describe(job, check, names)
 
 
 @verb(

@@ -75,7 +75,9 @@ def fit(read: inputs.VoteInputs, options: Options) -> Fit:
     flagged = _flagged(scaling, options)
     caveats = np.full(scaling.held.shape, lack, object)
     caveats[flagged], caveats[scaling.held] = rebels.CAVEAT, _HELD
-    tables["ideal_points"] = points.append_column("caveat", pa.array(caveats.ravel(), pa.string()))
+    points = points.append_column("caveat", pa.array(caveats.ravel(), pa.string()))
+    far_wing = flagged[:, None] & ~scaling.held
+    tables["ideal_points"] = points.append_column("far_wing", pa.array(far_wing.ravel()))
 
     approximate = se is not None and se.size > EXACT_UP_TO
     notes = _notes(scaling, options, cohorts, read.n_ignored, flagged) | {

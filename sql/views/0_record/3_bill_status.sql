@@ -1,13 +1,20 @@
--- One row a bill: the furthest stage in its actions, the day it got there, and whether it could
--- still go further. All three are NULL for a bill with no history.
-CREATE VIEW bill_status AS
-WITH steps AS (
+-- The view bill_status for the bill_id of the named table. It reads only their legislatures.
+CREATE MACRO legisdb_internal.status_of(wanted) AS TABLE
+WITH _bills AS (
+    SELECT b.bill_id, b.legislature, b.session, b.bill_type
+    FROM bills AS b
+    SEMI JOIN query_table(wanted) AS w ON b.bill_id = w.bill_id
+),
+
+_homes AS (SELECT DISTINCT legislature FROM _bills),
+
+steps AS (
     SELECT
         bill_id, stage, date,
         list_position(
             ['introduced', 'referred', 'reported', 'passed_origin', 'passed_second', 'vetoed', 'enacted'], stage
         ) AS progress
-    FROM actions
+    FROM actions SEMI JOIN _bills USING (bill_id)
     WHERE stage IS NOT NULL
 ),
 
@@ -44,7 +51,8 @@ events AS (
 
 spans AS (
     SELECT legislature, session, min(date) AS opened, max(date) AS closed, median(date)::DATE AS middle
-    FROM events
+    FROM events AS e
+    SEMI JOIN _homes AS h ON e.legislature IS NOT DISTINCT FROM h.legislature
     GROUP BY legislature, session
 ),
 
@@ -77,5 +85,9 @@ SELECT
             WHERE e.legislature IS NOT DISTINCT FROM b.legislature AND e.session IS NOT DISTINCT FROM b.session
         )
     END AS pending
-FROM (SELECT bill_id, legislature, session, bill_type FROM bills) AS b
+FROM _bills AS b
 LEFT JOIN status AS s USING (bill_id);
+
+-- One row a bill: the furthest stage in its actions, the day it got there, and whether it could
+-- still go further. All three are NULL for a bill with no history.
+CREATE VIEW bill_status AS FROM legisdb_internal.status_of('bills');
