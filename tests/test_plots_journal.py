@@ -176,11 +176,9 @@ def test_only_americas_parties_get_americas_colours(scratch):
 
 
 def test_a_flagged_member_is_kept_out_of_the_middle(scratch):
-    scratch.execute(
-        "UPDATE ideal_points SET caveat = 'may not be a moderate' WHERE abs(estimate) < 0.6"
-    )
+    scratch.execute("UPDATE ideal_points SET far_wing = true WHERE abs(estimate) < 0.6")
     flagged = scratch.sql(
-        "SELECT name || ' †' FROM legislator_scores WHERE caveat IS NOT NULL ORDER BY estimate"
+        "SELECT name || ' †' FROM legislator_scores WHERE far_wing ORDER BY estimate"
     )
     flagged = [name for (name,) in flagged.fetchall()]
     assert len(flagged) >= 2
@@ -199,8 +197,7 @@ def test_a_path_does_not_lead_to_a_flagged_estimate():
     with body(["D"] * 6 + ["R"] * 6, sessions=3) as db:
         db.fit_ideal_points("m", dynamic=True)
         db.execute(
-            "UPDATE ideal_points SET caveat = 'may not be a moderate' "
-            "WHERE legislator_id = 'm00' AND session = '3'"
+            "UPDATE ideal_points SET far_wing = true WHERE legislator_id = 'm00' AND session = '3'"
         )
         figure = plots.paths(db, label="m00")
     assert [list(line.get_xdata()) for line in drawn(figure, "path")] == [[0, 1]]

@@ -12,7 +12,6 @@ from databases import add_columns
 
 import legisdb
 from legisdb import plots, sql
-from legisdb.models.ideal_points.rebels import CAVEAT
 from legisdb.simulate import simulate_speeches
 
 BROKEN = re.compile(r"\b(NaN|undefined|null|Infinity)\b|\[object")
@@ -65,8 +64,8 @@ def test_a_far_wing_is_marked_in_every_model_and_a_stale_model_everywhere(
     central = "SELECT legislator_id, name FROM legislator_scores ORDER BY model, abs(estimate)"
     member, name = one(db, central)
     db.execute(
-        "UPDATE ideal_points SET caveat = ? WHERE model = 'b' AND legislator_id = ?",
-        [CAVEAT, member],
+        "UPDATE ideal_points SET far_wing = true WHERE model = 'b' AND legislator_id = ?",
+        [member],
     )
     db.execute("DELETE FROM votes WHERE rollcall_id = 'house1-1'")
     with opened(browser, plots.report(db, tmp_path / "r.html")) as page:

@@ -178,7 +178,7 @@ function gapPicture(model, bodies) {
 
 const caveatOf = (point) =>
   isFarWing(point)
-    ? `† ${capital(FAR_WING)}: often votes against large majorities`
+    ? "† May not be a moderate: often votes against large majorities"
     : point.caveat && capital(point.caveat);
 
 const estimateColumns = (dims, dim) => [

@@ -1,6 +1,5 @@
 // Members' positions: which model speaks for a chamber, and its pictures.
 
-const FAR_WING = "may not be a moderate";
 const FAR_WING_NOTE =
   "often votes against large majorities, as members of a far wing do, and may be no moderate: such votes pull a position toward the other party.";
 const KIND_ORDER = ["ideal_points", "vote_model", "text_ideal_points"];
@@ -44,13 +43,13 @@ const pointOf = (model, seat) =>
 // same chamber that also puts them inward of their party's median.
 function isFarWing(point) {
   const { model, member, party } = point;
-  if (point.caveat?.startsWith(FAR_WING)) return true;
+  if (point.far_wing) return true;
   if (model.kind === "text_ideal_points" || model.options.shape === "unfolding") return false;
   const bodies = model.bodies.filter(
     (body) => (point.session_id ?? body.session.id) === body.session.id,
   );
   const flags = (other) =>
-    other.caveat?.startsWith(FAR_WING) && other.model.bodies.some((body) => bodies.includes(body));
+    other.far_wing && other.model.bodies.some((body) => bodies.includes(body));
   if (!member.points.some(flags)) return false;
   const peers = model.points.filter(
     (other) => other.party === party && other.session_id === point.session_id,

@@ -22,7 +22,7 @@ WITH cast_votes AS (
 SELECT
     v.position::VARCHAR AS position, coalesce(v.party, 'No party') AS party, p.estimate AS x,
     coalesce(l.name, v.legislator_id) AS name,
-    coalesce(p.caveat LIKE '%may not be a moderate%', false) AS is_flagged
+    p.far_wing IS true AS is_flagged
 FROM with_party('cast_votes') AS v
 JOIN ideal_points AS p
     ON v.legislator_id = p.legislator_id

@@ -87,7 +87,7 @@ SELECT
     s.legislator_id, coalesce(s.name, s.legislator_id) AS name, coalesce(s.party, 'No party') AS party,
     s.chamber, s.session, s.dim, s.estimate, s.se, s.ci_low, s.ci_high,
     dense_rank() OVER (PARTITION BY s.legislator_id ORDER BY t.since) AS turn,
-    coalesce(s.caveat LIKE '%may not be a moderate%', false) AS is_flagged
+    s.far_wing IS true AS is_flagged
 FROM legislator_scores AS s
 LEFT JOIN turns AS t
     ON s.legislator_id = t.legislator_id AND s.party = t.sat_for AND s.session IS NOT DISTINCT FROM t.session

@@ -31,7 +31,7 @@ WITH voted AS (
             avg(estimate) FILTER (session = (SELECT session FROM models WHERE name = $model)),
             avg(estimate)
         ) AS x,
-        bool_or(coalesce(caveat LIKE '%may not be a moderate%', false)) AS is_flagged
+        bool_or(far_wing IS true) AS is_flagged
     FROM ideal_points
     WHERE model = $against AND dim = 1
     GROUP BY legislator_id

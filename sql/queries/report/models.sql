@@ -28,7 +28,8 @@ SELECT
     list(round(p.estimate, 3) ORDER BY p.dim) AS "at",
     list(round(p.ci_low, 3) ORDER BY p.dim) AS low,
     list(round(p.ci_high, 3) ORDER BY p.dim) AS high,
-    max(p.n_votes) AS n_votes, max(a.n_documents) AS n_documents, min(p.caveat) AS caveat
+    max(p.n_votes) AS n_votes, max(a.n_documents) AS n_documents, min(p.caveat) AS caveat,
+    bool_or(p.far_wing) AS far_wing
 FROM report_points AS p
 JOIN report_members AS m ON p.legislator_id = m.legislator_id
 LEFT JOIN text_authors AS a ON p.model = a.model AND p.legislator_id = a.legislator_id
