@@ -47,5 +47,7 @@ def test_other_legislatures_change_nothing_and_are_not_hidden_afterwards(tmp_pat
         n_votes = len(db.sql("FROM votes"))
         assert data_of(db, tmp_path / "among.html") == alone
         assert len(db.sql("FROM votes")) == n_votes
+        described = db.describe_file(names=["ours"]).select("kind, name, stale").fetchall()
+    assert described == [("model", "ours", True)]
     assert alone["models"]["stale"] == [True] and len(alone["bills"]["id"]) == 17
     assert all(alone["bills"]["stage"]) and alone["attendance"]["n_voted"]

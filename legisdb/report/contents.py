@@ -132,8 +132,8 @@ def _outlooks(db: Database, models: Columns, bills: Columns) -> Columns:
 
 
 def _mark_stale(db: Database, models: Columns, figures: Columns, check: bool) -> None:
-    shown = models["name"] or figures["evaluation"]
-    described = db.describe_file(check=check).fetchall() if shown else []
+    shown = [*models["name"], *figures["evaluation"]]
+    described = db.describe_file(check=check, names=shown).fetchall() if shown else []
     stale = {(kind, name): flag for kind, name, _, flag in described}
     models["stale"] = [stale["model", name] for name in models["name"]]
     figures["stale"] = [stale["evaluation", name] for name in figures["evaluation"]]

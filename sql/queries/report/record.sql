@@ -155,7 +155,7 @@ SELECT
 FROM report_bills AS k
 JOIN bills AS b ON k.bill_id = b.bill_id
 JOIN report_sessions AS p ON k.legislature IS NOT DISTINCT FROM p.legislature AND k.session IS NOT DISTINCT FROM p.session
-LEFT JOIN bill_status AS t ON k.bill_id = t.bill_id
+LEFT JOIN legisdb_internal.status_of('report_bills') AS t ON k.bill_id = t.bill_id
 LEFT JOIN backers AS s ON k.bill_id = s.bill_id
 LEFT JOIN referred AS c ON k.bill_id = c.bill_id
 ORDER BY k.n;
