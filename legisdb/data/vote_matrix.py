@@ -109,15 +109,11 @@ class Record:
     @cached_property
     def components(self) -> Array:
         """For each member, the number of their group; groups share no roll call."""
-        ends, members, _ = matrices.arrays(self.votes)
-        n, voters = len(self.members), np.diff(ends)
+        n, voters = len(self.members), np.diff(self.votes.indptr)
         # Mostly, every roll call has so many voters that it must share one with the fullest.
         if len(voters) and voters.min() + voters.max() > n and self.n_cast.all():
             return np.zeros(n, np.int32)
-        # Members are the graph's first nodes, and each roll call points to its voters.
-        edges = np.ones(len(members)), members, np.pad(ends, (n, 0))
-        graph = sparse.csr_array(edges, (n + len(self.rollcalls),) * 2)
-        return sparse.csgraph.connected_components(graph, directed=False)[1][:n]
+        return layout.components(matrices.arrays(self.votes), n)
 
     def fingerprint(self, *columns: str) -> str:
         """A digest of the votes, the members' parties, and these columns of the roll calls."""

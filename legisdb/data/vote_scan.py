@@ -147,12 +147,13 @@ def _shared_scope(job: Job, within: Scope, extent: tuple[int, ...]) -> Scope | N
 
     if not _holds(wider, within) and n_rollcalls(wider, within) < n_rollcalls(within):
         return None
-    stored = {"votes": narrowing.votes_of(job, None)}
-    all_votes = job.once(("votes", extent), lambda: job.table("votes:n_votes", stored))[0][
-        0
-    ].as_py()
+
+    def fits(part: Scope) -> bool:
+        n_votes = job.table("votes:n_votes", {"votes": narrowing.votes_of(job, None)})[0][0].as_py()
+        return limits.fits(_SHARED_BYTES_A_VOTE * n_votes * n_rollcalls(part) / max(extent[0], 1))
+
     for part in (wider, {**wider, "legislature": within["legislature"]}):
-        if limits.fits(_SHARED_BYTES_A_VOTE * all_votes * n_rollcalls(part) / max(extent[0], 1)):
+        if job.once(("fits", repr(part), extent), partial(fits, part)):
             return part
     return None
 

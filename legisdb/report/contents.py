@@ -14,13 +14,13 @@ from legisdb.errors import LegisdbError, TooLargeError
 from legisdb.progress import track
 from legisdb.report import names
 from legisdb.report.choice import Choice
+from legisdb.storage.narrowing import SMALL_SHARE
 
 MOST_VOTES = 20_000_000
 MOST_BILLS = 200_000
 _MOST_CELLS = 10 * MOST_VOTES  # roll calls times the members of their chamber and session
 _BYTES_A_VOTE = 100
 _WAY_OUT = "Choose a part with --session, --legislature or --models (in Python, session= etc.)."
-_SMALL_SHARE = 0.2  # of a file's roll calls
 _TERMS_AT_EACH_END = 100
 _NOT_SEATED = ord("-")
 _RECORD = (
@@ -86,7 +86,7 @@ def _hide_other_legislatures(queries: Gatherer, legislature: str) -> None:
     """Or each query would read their votes and service again: see `storage.narrowing`."""
     cursor, named = queries.cursor, {"legislature": legislature}
     ((share,),) = cursor.sql(sql.query("narrowing:share"), named).fetchall()
-    if share <= _SMALL_SHARE:
+    if share <= SMALL_SHARE:
         cursor.execute(sql.query("narrowing:copy"), named)
         queries.run("careers")
 

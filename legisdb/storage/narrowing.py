@@ -13,7 +13,7 @@ from legisdb import sql
 from legisdb.storage.job import Job
 
 _FEW_VOTES = 1_000_000  # reading so few again costs less than a copy
-_SMALL_SHARE = 0.2
+SMALL_SHARE = 0.2  # of the roll calls
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def to_legislature(job: Job, legislature: str | None) -> Iterator[None]:
 def _is_small_part(job: Job, legislature: str) -> bool:
     if job.table("votes:n_votes", {"votes": "votes"})[0][0].as_py() <= _FEW_VOTES:
         return False
-    return job.rows("narrowing:share", legislature=legislature)[0][0] <= _SMALL_SHARE
+    return job.rows("narrowing:share", legislature=legislature)[0][0] <= SMALL_SHARE
 
 
 def votes_of(job: Job, legislature: str | None) -> str:

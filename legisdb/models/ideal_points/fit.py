@@ -188,7 +188,7 @@ def _weights(issues: pa.Table, record: Record) -> tuple[pa.Array, Array]:
         raise FitError("issues names no divided roll call, so no shift can be estimated.")
     names = kept["issue"].unique().sort()
     n_rollcalls, n_members = record.votes.shape
-    size = 60 * n_rollcalls * n_members + 16 * (n_rollcalls + 2 * n_members) * len(names) ** 2
+    size = 10 * record.votes.nnz + len(names) * (16 * n_rollcalls + 24 * n_members * len(names))
     require_memory(size, f"A model of {len(names)} issues", "Take one session, or fewer issues.")
     weights = np.zeros((n_rollcalls, len(names)))
     weights[rows[rows >= 0], places(kept["issue"], names)] = kept["weight"].to_numpy()
