@@ -7,14 +7,16 @@ same work on a tiny file has loaded the libraries and kernels.
 import argparse
 import json
 import shutil
+import statistics
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import states
-from timing import process
+from timing import process, seconds
 
 import legisdb
 
@@ -24,8 +26,13 @@ Step = Callable[[legisdb.Database, Path, str], object]
 
 
 def import_all(db: legisdb.Database, folder: Path, but: str) -> None:
+    """Also tells the mean time of each ten, since a merge of row groups falls on few imports."""
+    took = []
     for state in sorted(path for path in folder.iterdir() if path.is_dir() and path.name != but):
-        db.import_files(state / "history")
+        took.append(seconds(partial(db.import_files, state / "history")))
+        took[-1] += seconds(partial(db.execute, "CHECKPOINT"))
+    means = (statistics.mean(took[first : first + 10]) for first in range(0, len(took), 10))
+    print("Seconds a state, by tens:", *(f"{mean:.1f}" for mean in means), file=sys.stderr)
 
 
 def on_dask(db: legisdb.Database, _: Path, state: str) -> None:

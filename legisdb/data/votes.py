@@ -37,6 +37,13 @@ def read_record(
     return record
 
 
+def count_rollcalls(job: Job, options: Mapping[str, Any]) -> int:
+    """How many `read_record` would give, without reading any vote."""
+    within = scope.resolve(job, options)
+    scan = scan_for(job, options, within)
+    return int(scan.in_venue[scan.rows_of(within)].sum())
+
+
 def left_out(job: Job, options: Mapping[str, Any]) -> tuple[pa.Table, str | None]:
     """The scope's roll calls of other venues, as rows of `dropped`, and a sentence on them."""
     within = scope.resolve(job, options)

@@ -67,13 +67,14 @@ def _plan(job: Job, kind: Kind, options: Options, scheduler: str | None) -> tupl
     plan = kind.code().plan(job, {**options, "scheduler": scheduler})
     if "venue" in options:
         plan = _owning_up(plan, *votes.left_out(job, options))
+    fingerprint = staleness.fingerprint(job, kind, plan.fingerprint)
     facts = {
         "kind": kind.name,
         "method": kind.method(options).name,
         "method_version": kind.method(options).version,
         "options": json.dumps(options),
         "seed": options.get("seed"),
-        "fingerprint": staleness.fingerprint(job, kind, plan.fingerprint),
+        "fingerprint": " ".join([fingerprint, *staleness.extent(job, options)]),
     }
     return facts, plan
 
@@ -187,7 +188,8 @@ def _up_to_date(job: Job, name: str, options: Options, facts: Row) -> Row | None
         json.dumps(options)
     ):
         catalog.claim(job, "model", name, replace=False)
-    if model.row["fingerprint"] != facts["fingerprint"] or model.version < model.method.version:
+    has_changed = set(model.row["fingerprint"].split()) - set(facts["fingerprint"].split())
+    if has_changed or not model.row["fingerprint"] or model.version < model.method.version:
         return None
     if model.row["stale"]:  # the change has been undone since
         with job.transaction():

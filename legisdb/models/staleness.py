@@ -1,6 +1,7 @@
 """Notices a model or evaluation whose input has changed, by reading that input again.
 
 A fingerprint is the kind's own digest, then `option=digest` for each other table that was given.
+A model of votes adds its number of roll calls, so that most updates show before any vote is read.
 Only the parts that were stored are compared. A verdict is None if the input is out of reach.
 After an import, only those are read whose footprint it touched.
 """
@@ -13,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from legisdb import sql
-from legisdb.data import scope
+from legisdb.data import scope, votes
 from legisdb.errors import LegisdbError, TooLargeError
 from legisdb.models import footprint, stored
 from legisdb.models.declaration import Kind
@@ -26,6 +27,8 @@ from legisdb.storage.job import Job
 Verdicts = dict[str, bool | None]
 Found = Mapping[str, StoredModel | None]  # None for one that a later release made
 
+_EXTENT = "n_rollcalls="
+
 
 def fingerprint(job: Job, kind: Kind, own_digest: str) -> str:
     """The fingerprint of a fit that read what `own_digest` covers and the job's given tables."""
@@ -34,6 +37,11 @@ def fingerprint(job: Job, kind: Kind, own_digest: str) -> str:
         rows = job.table("catalog:as_text", {"table": job.source(name)})
         parts.append(f"{name}={catalog.digest(rows)}")
     return " ".join(parts)
+
+
+def extent(job: Job, options: Mapping[str, Any]) -> list[str]:
+    """The part of a model's fingerprint that counts its roll calls, if it reads any."""
+    return [f"{_EXTENT}{votes.count_rollcalls(job, options)}"] if "venue" in options else []
 
 
 def give_again(job: Job, model: StoredModel) -> list[str]:
@@ -119,12 +127,15 @@ def is_stale(job: Job, model: StoredModel, module: str = "fit") -> bool | None:
         missing = set(give_again(job, model)) - job.given.keys()
         if missing.intersection(model.kind.reads):
             return None
+        counted = [part for part in model.row["fingerprint"].split() if part.startswith(_EXTENT)]
+        if counted and counted != extent(job, model.options):
+            return True
         now = fingerprint(job, model.kind, model.kind.code(module).fingerprint(job, model))
     except TooLargeError:
         return None
     except LegisdbError:  # what was fitted once can no longer be read
         return True
-    unmatched = set(model.row["fingerprint"].split()) - set(now.split())
+    unmatched = set(model.row["fingerprint"].split()) - {*now.split(), *counted}
     if any(part.partition("=")[0] not in missing for part in unmatched):
         return True
     return None if unmatched else False

@@ -6,9 +6,10 @@ SELECT DISTINCT legislature, session, chamber FROM rollcalls SEMI JOIN legisdb_c
 WITH wanted AS (
     SELECT
         w.place, r.rollcall_id, r.legislature, r.session, r.chamber, r.date, r.bill_id, r.doc_id, r.question,
-        r.requires, r.is_passage
+        r.requires, r.is_passage, b.title, b.introduced
     FROM legisdb_cases AS w
-    LEFT JOIN rollcalls AS r USING (rollcall_id)
+    LEFT JOIN (FROM rollcalls WHERE in_scope(legislature, $legislature)) AS r USING (rollcall_id)
+    LEFT JOIN bills AS b ON r.bill_id = b.bill_id
 ),
 
 versions AS (
@@ -29,12 +30,11 @@ backing AS (
         bool_or(s.role IS DISTINCT FROM 'cosponsor') AS is_sponsor
     FROM wanted AS w
     JOIN sponsors AS s USING (bill_id)
-    LEFT JOIN bills USING (bill_id)
     WHERE
         coalesce(s.withdrawn >= w.date, true) AND (
             s.joined IS NULL OR coalesce(
                 s.joined <= w.date,
-                s.role IS DISTINCT FROM 'cosponsor' OR s.joined <= bills.introduced
+                s.role IS DISTINCT FROM 'cosponsor' OR s.joined <= w.introduced
             )
         )
     GROUP BY w.place, w.legislature, w.session, w.chamber, w.date, s.legislator_id
@@ -53,14 +53,13 @@ backers AS (
 
 SELECT
     w.rollcall_id, w.legislature, w.session, w.chamber, w.date, w.bill_id, w.question, w.requires,
-    w.is_passage, bills.title, coalesce(w.doc_id, versions.doc_id) AS doc_id,
+    w.is_passage, w.title, coalesce(w.doc_id, versions.doc_id) AS doc_id,
     coalesce(w.bill_id, w.doc_id, w.rollcall_id) AS bill,
-    bills.introduced, w.majority, coalesce(backers.backers, []) AS backers,
+    w.introduced, w.majority, coalesce(backers.backers, []) AS backers,
     legisdb_internal.share_in(legisdb_internal.rule_terms(coalesce(w.requires, '1/2'))) AS required_share
 FROM legisdb_internal.with_majority('wanted', $legislature, $session, $chamber) AS w
 LEFT JOIN backers USING (place)
 LEFT JOIN versions USING (place)
-LEFT JOIN bills ON w.bill_id = bills.bill_id
 ORDER BY w.place;
 
 -- name: chambers
