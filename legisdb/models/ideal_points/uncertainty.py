@@ -20,7 +20,6 @@ from legisdb.parallel import threads
 
 EXACT_UP_TO = 1500  # members times dimensions
 _STRIPES = 4  # a fixed split of the work, so that sums do not depend on the number of threads
-_LARGEST_COHORT = 1200
 _BLOCK_VALUES = 1 << 21
 _MODES, _MODES_PER_COHORT, _MOST_MODES, _PASSES = 64, 3, 400, 3
 # The allowances of `joint_errors` and `warp_errors`, set by simulation.
@@ -72,20 +71,12 @@ class _Coupling:
                 block = out.reshape(n_rows * size, -1)
                 yield columns, block if slopes is None else block @ slopes
 
-    def gram(self, n: int) -> Array:
-        def part(stripe: int) -> Array:
-            total = np.zeros((n, n), np.float32)
-            for columns, block in self.stripe(stripe):
+    def subtract_gram(self, total: Array) -> None:
+        """For no more than `EXACT_UP_TO` columns."""
+        for cohorts in self._cohorts:
+            for columns, gram in cohorts or ():
                 run = _as_slice(columns)
-                cells = (run, run) if isinstance(run, slice) else np.ix_(columns, columns)
-                total[cells] += block.T @ block
-            return total
-
-        first, *others = threads.each(part, range(_STRIPES))
-        total = first.astype(np.float64)
-        for other in others:
-            total += other
-        return total
+                total[(run, run) if isinstance(run, slice) else np.ix_(run, run)] -= gram
 
     @cached_property
     def _cohorts(self) -> list[list[tuple[Array, Array]] | None]:
@@ -94,7 +85,7 @@ class _Coupling:
         def part(stripe: int) -> list[tuple[Array, Array]] | None:
             found: list[tuple[Array, Array]] = []
             for columns, block in self.stripe(stripe):
-                if len(columns) > _LARGEST_COHORT:
+                if len(columns) > EXACT_UP_TO:
                     return None
                 if found and found[-1][0] is columns:
                     found[-1][1][:] += block.T @ block
@@ -122,14 +113,15 @@ class _Coupling:
         return total
 
 
-def _block_matrix(blocks: list[tuple[Array, Array]], dims: int) -> sparse.csr_array:
+def _entries(blocks: list[tuple[Array, Array]], dims: int) -> tuple[Array, tuple[Array, Array]]:
+    """(values, (rows, columns)) of the matrix that has these blocks, each with its members."""
     entries = []
     for rows, block in blocks:
         index = (rows[:, :, None] * dims + np.arange(dims)).reshape(len(rows), -1)
-        row, column = np.broadcast_arrays(index[:, :, None], index[:, None, :])
-        entries.append((block.ravel(), row.ravel(), column.ravel()))
+        size = index.shape[1]
+        entries.append((block.ravel(), index.repeat(size), index.repeat(size, axis=0).ravel()))
     values, row, column = map(np.concatenate, zip(*entries, strict=True))
-    return sparse.csr_array((values, (row, column)))
+    return values, (row, column)
 
 
 def _slow_modes(coupling: _Coupling, root: sparse.csr_array, n_modes: int) -> Array:
@@ -206,13 +198,14 @@ def joint_errors(likelihood: Likelihood, fit: Solution, cohorts: int, n_people: 
     information = likelihood.member_terms(fit.members, fit.rollcalls).information
     own = list(fit.member_prior.blocks(information * (1 + _JITTER)))
     if n <= EXACT_UP_TO:
-        precision, known = coupling.gram(n), _block_matrix(own, dims).tocoo()
-        precision *= -1
-        precision[known.coords] += known.data
+        values, cells = _entries(own, dims)
+        precision = np.zeros((n, n))
+        precision[cells] = values
+        coupling.subtract_gram(precision)
         factors = [inverse_factor(precision).T]
     else:
         roots = [(rows, np.linalg.inv(np.linalg.cholesky(block)).mT) for rows, block in own]
-        root = _block_matrix(roots, dims)
+        root = sparse.csr_array(_entries(roots, dims))
         n_modes = min(dims * (_MODES + _MODES_PER_COHORT * cohorts), _MOST_MODES)
         factors = [root, _slow_modes(coupling, root, n_modes)]
     inflation = 1 + _FLOOR * likelihood.votes.nnz / n_people / likelihood.voters**2
