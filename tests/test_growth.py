@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from ideal_samples import court, fit, vote
 from scipy import sparse, special
 
 from legisdb.kernels import layout
@@ -12,7 +13,7 @@ from legisdb.numeric.matrices import arrays, transposed
 from legisdb.simulate import simulate_speeches
 
 
-def sessions_of_votes(rng, n_sessions=6, n_rollcalls=200, seats=40, people=300):
+def sessions_of_votes(rng, n_sessions=6, n_rollcalls=200, seats=40, people=500):
     """Each session seats other people, whose columns are scattered."""
     votes = np.zeros((n_sessions * n_rollcalls, people), np.int8)
     for session in np.split(votes, n_sessions):
@@ -43,6 +44,23 @@ def test_components_are_those_of_the_graph(seed):
     cells = sparse.random_array((40, 60), density=rng.uniform(0.01, 0.06), format="csr", rng=rng)
     expected = sparse.csgraph.connected_components(cells.T @ cells)[1]
     assert list(layout.components(arrays(cells), 60)) == list(expected)
+
+
+def test_shifts_are_recovered_across_sessions_whose_members_change(db):
+    rng = np.random.default_rng(0)
+    body = vote(rng, court(rng, seats=40, terms=6, every=1, replaced=8), 300, issues=3)
+    fit(db, body, issues="subject")
+    found = db.sql("FROM issue_positions ORDER BY legislator_id, issue").df()["shift"]
+    truth = body.shifts - body.shifts.mean(axis=1, keepdims=True)
+    assert np.corrcoef(found, truth.ravel())[0, 1] > 0.75
+
+
+def test_the_drift_is_learned_in_full_after_optima_are_compared(db):
+    rng = np.random.default_rng(0)
+    body = vote(rng, court(rng, 0.5, seats=30, terms=8, every=1, replaced=3), 60)
+    plain = fit(db, body, dynamic=True)
+    started = fit(db, body, dynamic=True, start=plain[["legislator_id", "session", "estimate"]])
+    assert np.allclose(started.estimate, plain.estimate, atol=0.01)
 
 
 def test_a_title_meets_only_the_latest_thousand_that_share_a_term():

@@ -159,6 +159,7 @@ def solve(
             member_bound = fit.member_prior.bound(members)
         fit.trace.append(value + fit.rollcall_prior.bound(rollcalls) + member_bound)
         settled = warm or sweep >= _PLAIN_SWEEPS
+        prior_used = fit.member_prior
         if settled:
             fit.member_prior = fit.member_prior.learned(members, terms)
         if not anchored:
@@ -168,7 +169,8 @@ def solve(
             proposal = accelerator.propose(point, image)
             # A slow mode takes small steps while still far off; the leap shows how far.
             distance = max(abs(image - point).max(), abs(proposal - image).max() / 3)
-            if distance < options.tolerance:
+            # The first sweep has yet to feel what it has taught the prior.
+            if distance < options.tolerance and (sweep or fit.member_prior is prior_used):
                 fit.converged = True
                 break
             if distance < ROUGH and _within_reach(fit.trace) < hopeless:
