@@ -43,11 +43,12 @@ def test_products_match_numpys(seed, n_rows, n_columns, width):
         assert np.array_equal(one, three) and np.allclose(one, truth)
 
 
-@pytest.mark.parametrize("n", [0, 1, 127])
+@pytest.mark.parametrize("n", [0, 1, 200])
 def test_the_inverse_factor_matches_numpys(n):
     root = np.random.default_rng(n).normal(size=(n, n))
     matrix = root @ root.T + np.eye(n)
-    assert np.allclose(matrices.inverse_factor(matrix), np.linalg.inv(np.linalg.cholesky(matrix)))
+    expected = np.linalg.inv(np.linalg.cholesky(matrix))
+    assert np.allclose(matrices.inverse_factor(matrix), expected)
 
 
 @given(st.integers(0, 999), st.booleans())

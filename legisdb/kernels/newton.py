@@ -31,7 +31,16 @@ def _solve(curvature: Array, gradient: Array, i: int | np.uint64, out: Array) ->
 def solve_rows(start: int, stop: int, curvature: Array, gradient: Array, out: Array) -> None:
     """Zeros in `out` take each row's step, and `curvature` becomes its covariance."""
     for i in range(u64(start), u64(stop)):
-        _solve(curvature, gradient, i, out)
+        if gradient.shape[1] != 2:
+            _solve(curvature, gradient, i, out)
+            continue
+        # The usual roll call, in a fifth of the time.
+        first, cross, second = curvature[i, 0, 0], curvature[i, 1, 0], curvature[i, 1, 1]
+        scale = 1 / (first * second - cross * cross)
+        curvature[i, 0, 0], curvature[i, 1, 1] = second * scale, first * scale
+        curvature[i, 0, 1] = curvature[i, 1, 0] = -cross * scale
+        out[i, 0] = (second * gradient[i, 0] - cross * gradient[i, 1]) * scale
+        out[i, 1] = (first * gradient[i, 1] - cross * gradient[i, 0]) * scale
 
 
 @bare

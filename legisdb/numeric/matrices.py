@@ -128,10 +128,11 @@ def slices(n_rows: int, size: int = 256) -> list[slice]:
 
 
 def inverse_factor(matrix: Array) -> Array:
-    """The inverse of the lower Cholesky factor."""
+    """The inverse of the lower Cholesky factor. It may overwrite `matrix`."""
     if len(matrix) <= _SMALL:
         return np.tril(np.linalg.inv(np.linalg.cholesky(matrix)))
-    upper = scipy.linalg.cholesky(matrix.T, check_finite=False)  # LAPACK's columns are our rows
+    # LAPACK's columns are our rows.
+    upper = scipy.linalg.cholesky(matrix.T, overwrite_a=True, check_finite=False)
     return scipy.linalg.get_lapack_funcs("trtri", (matrix,))(upper, overwrite_c=True)[0].T
 
 

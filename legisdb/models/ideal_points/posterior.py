@@ -19,15 +19,15 @@ from legisdb.numeric import matrices
 from legisdb.parallel import threads
 
 _CELLS_A_THREAD = 150_000
-_DENSE = 0.7  # a matrix this full is one cohort
+_DENSE, _SMALL = 0.7, 500_000  # a matrix this full, or with so few cells, is one cohort
 _LONGEST_STEP = 2.5  # in log odds, as a root mean square over the row's votes
 
 
 class VoteRows(NamedTuple):
-    """One side's votes. Column k of `runs` is the other side's row `columns[k]`."""
+    """One side's votes. Column k of `runs` is the other side's row `columns[k]`, or else k."""
 
     runs: Runs
-    columns: Array | slice = slice(None)
+    columns: Array | None = None
 
 
 class VoteLayout:
@@ -46,7 +46,7 @@ class VoteLayout:
 
     def _lay_out_rollcalls(self) -> None:
         cells, (n_rollcalls, n_members) = matrices.arrays(self.votes), self.votes.shape
-        if self.votes.nnz >= _DENSE * n_rollcalls * n_members:
+        if n_rollcalls * n_members <= max(self.votes.nnz / _DENSE, _SMALL):
             cuts, ends = np.array([[0, n_rollcalls], [0, n_members]])
             self.cohorts = Cohorts(cuts, ends, np.arange(n_members))
             self.by_rollcall = VoteRows(runs(cells))
@@ -207,9 +207,11 @@ def vote_terms(votes: VoteRows, own: Side, other: Side, skew: bool = False) -> T
     shapes = (n,), (n,), (n, free), (n, free, free), (n, size, size), (n,)
     terms = Terms(*map(np.zeros, shapes))
     lower = other.covariance[:, *_triangle(other.free)]
-    known = np.concatenate([other.mean, lower], axis=1, dtype=np.float32)[votes.columns]
-    features = np.zeros((max(known.shape[1], 5), len(known) + LANES), np.float32)
-    features[: known.shape[1], :-LANES] = known.T
+    features = np.zeros((max(size + lower.shape[1], 5), len(lower) + LANES), np.float32)
+    features[:size, :-LANES] = other.mean.T
+    features[size : size + lower.shape[1], :-LANES] = lower.T
+    if votes.columns is not None:
+        features = features.take(np.append(votes.columns, [-1] * LANES), axis=1)
     means, covariances = map(np.ascontiguousarray, (own.mean, own.covariance))
     arguments = votes.runs, means, covariances, features, skew, terms
     n_cells = len(votes.runs[2])

@@ -176,7 +176,10 @@ class Errors:
         return Errors(self.factors + other.factors)
 
     def times(self, number: float) -> "Errors":
-        return Errors([factor * number for factor in self.factors])
+        """These errors, scaled in place, since a factor may be large."""
+        for factor in self.factors:
+            factor *= number
+        return self
 
     def sample(self, rng: np.random.Generator, n_draws: int) -> Array:
         """(draws, members * dims)."""
