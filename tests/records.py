@@ -5,10 +5,6 @@ import pandas as pd
 _POSITIONS = {"y": "yea", "n": "nay", "p": "present", "a": "absent"}
 
 
-def rows(db, query):
-    return db.sql(query).fetchall()
-
-
 def chamber(records, parties=None, prefix="r", districts=None, **columns):
     """Tables for one chamber. A record has a letter for each roll call, or a dot for no row.
 

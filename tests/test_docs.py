@@ -1,3 +1,5 @@
+"""The docs' snippets run, their links lead somewhere, and they cover every command."""
+
 import os
 import re
 import runpy

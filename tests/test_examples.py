@@ -1,3 +1,5 @@
+"""The examples print what they should, and DuckDB 1.4 reads our files."""
+
 import json
 import os
 import re
@@ -13,9 +15,9 @@ import legisdb
 from legisdb import sql
 
 EXAMPLES = ROOT / "examples"
-# The full studies take minutes, and have tests of their own.
+# The full studies take minutes. test_topics.py runs one row of one.
 SCRIPTS = sorted(path.name for path in EXAMPLES.glob("*.py") if not path.stem.endswith("_study"))
-STUDIES = {"amicus_briefs.py", "bills_from_votes.py"}
+SLOW = {"amicus_briefs.py", "bills_from_votes.py"}
 # Patterns for what each must say, with tables' borders left out. Published figures are among them.
 PRINTS = {
     "amicus_briefs.py": [
@@ -62,7 +64,7 @@ def old_python():
     )
 
 
-@pytest.mark.parametrize("name", [slow_if(name in STUDIES, name) for name in SCRIPTS])
+@pytest.mark.parametrize("name", [slow_if(name in SLOW, name) for name in SCRIPTS])
 def test_a_script_says_what_it_should(name, request, tmp_path, monkeypatch, capfd):
     if "shared" in (EXAMPLES / name).read_text(encoding="utf-8"):
         request.getfixturevalue("shared")

@@ -148,6 +148,7 @@ def family(simulated_original, tmp_path_factory):
     path = shutil.copy(simulated_original, tmp_path_factory.mktemp("family"))
     with legisdb.connect(path) as db:
         db.fit_vote_model("m", session="2", per="session")
+        assert list(db.check_models().df().stale) == [False]
     return path
 
 
@@ -172,7 +173,6 @@ def test_a_rerun_fits_again_only_after_a_change(family, tmp_path):
 )
 def test_a_change_to_any_input_makes_it_stale(family, tmp_path, change):
     with legisdb.connect(shutil.copy(family, tmp_path)) as db:
-        assert list(db.check_models().df().stale) == [False]
         db.execute(change)
         assert list(db.check_models().df().stale) == [True]
 

@@ -189,6 +189,7 @@ def amended(tmp_path_factory):
         db.import_tables(simulate(**sizes))
         db.fit_vote_model("m", session="2")
         db.evaluate("e", session="2", n_folds=2)
+        assert list(db.check_models().df().stale) == [False, False]
     return path
 
 
@@ -202,7 +203,6 @@ def amended(tmp_path_factory):
 )
 def test_a_change_to_amendments_or_dead_bills_makes_it_stale(amended, tmp_path, change):
     with legisdb.connect(shutil.copy(amended, tmp_path)) as db:
-        assert list(db.check_models().df().stale) == [False, False]
         db.execute(change)
         assert list(db.check_models().df().stale) == [True, True]
 

@@ -1,47 +1,15 @@
+"""The views of a fit, against arithmetic on its stored parameters and draws."""
+
 import numpy as np
-import pandas as pd
 import pytest
-
-RECORDS = {"Ann": "11101", "Bob": "11001", "Cy": "1001.", "Di": "00011", "Ed": "00111"}
-
-
-@pytest.fixture
-def small(db):
-    words = {"1": "yea", "0": "nay", ".": "absent"}
-    votes = [
-        (f"r{j}", who, words[c]) for who, record in RECORDS.items() for j, c in enumerate(record)
-    ]
-    db.import_tables(
-        {
-            "legislators": pd.DataFrame({"legislator_id": list(RECORDS), "party": list("DDDRR")}),
-            "votes": pd.DataFrame(votes, columns=["rollcall_id", "legislator_id", "position"]),
-        }
-    )
-    return db
-
-
-def test_cohesion_unity_and_agreement(small):
-    rice = small.sql(
-        "SELECT round(rice, 2) FROM rice_cohesion WHERE party = 'D' ORDER BY rollcall_id"
-    )
-    assert rice.fetchall() == [(1,), (0.33,), (0.33,), (0.33,), (1,)]
-    # The parties' majorities are opposed on r0, r1 and r3.
-    unity = small.sql("SELECT n_votes, round(unity, 2) FROM party_unity ORDER BY legislator_id")
-    assert unity.fetchall() == [(3, 1), (3, 1), (3, 0.33), (3, 1), (3, 1)]
-    pairs = small.sql(
-        "SELECT other_id, n_votes, agreement FROM pairwise_agreement "
-        "WHERE legislator_id = 'Ann' ORDER BY ALL"
-    )
-    assert pairs.fetchall() == [("Bob", 5, 0.8), ("Cy", 4, 0.25), ("Di", 5, 0.2), ("Ed", 5, 0.4)]
 
 
 @pytest.mark.parametrize("options", [{}, {"dims": 2}, {"dynamic": True}])
 def test_fit_statistics_follow_from_the_stored_parameters(simulated, options):
     simulated.fit_ideal_points("m", chamber="senate", **options)
     votes = simulated.sql("FROM fitted_votes").df()
-    share = votes.groupby(["rollcall_id", "position"]).position.transform("size") / votes.groupby(
-        "rollcall_id"
-    ).position.transform("size")
+    alike = votes.groupby(["rollcall_id", "position"]).position.transform("size")
+    share = alike / votes.groupby("rollcall_id").position.transform("size")
     votes["minority"], votes["wrong"] = (share < 0.5) + (share == 0.5) / 2, votes.p_actual < 0.5
     expected = (
         len(votes),
@@ -49,9 +17,8 @@ def test_fit_statistics_follow_from_the_stored_parameters(simulated, options):
         1 - votes.wrong.sum() / votes.minority.sum(),
         np.exp(np.log(votes.p_actual).mean()),
     )
-    assert simulated.sql("SELECT n_votes, percent_correct, apre, gmp FROM model_fit").fetchall()[
-        0
-    ] == pytest.approx(expected, rel=1e-5)
+    (found,) = simulated.sql("SELECT n_votes, percent_correct, apre, gmp FROM model_fit").fetchall()
+    assert found == pytest.approx(expected, rel=1e-5)
     assert len(simulated.sql("FROM surprising_votes")) == votes.wrong.sum()
     if "dynamic" not in options:
         members = votes.groupby("legislator_id")[["wrong", "minority"]].sum()

@@ -1,3 +1,5 @@
+"""`legisdb info`, the catalog of functions, and the views that join results to the record."""
+
 import json
 
 import duckdb
@@ -91,10 +93,6 @@ def test_join_views_keep_every_row_and_use_the_party_of_the_time(simulated):
     """).fetchall() == [("Whig", "house", "400", ["H1", "H2"])]
     whig = "SELECT DISTINCT session, legislator_id FROM bill_votes WHERE party = 'Whig'"
     assert simulated.sql(whig).fetchall() == [("1", "L0003")]
-    assert (
-        simulated.sql("""
-        SELECT round(avg(correct::INTEGER), 9), round(avg(log_loss), 9) FROM prediction_outcomes
-        EXCEPT SELECT round(accuracy, 9), round(log_loss, 9) FROM evaluations
-    """).fetchall()
-        == []
-    )
+    outcomes = simulated.sql("SELECT avg(correct::INTEGER), avg(log_loss) FROM prediction_outcomes")
+    stated = simulated.sql("SELECT accuracy, log_loss FROM evaluations WHERE NOT is_baseline")
+    assert outcomes.fetchall()[0] == pytest.approx(stated.fetchall()[0])

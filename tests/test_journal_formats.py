@@ -1,3 +1,5 @@
+"""Results as LaTeX tables and Stata files."""
+
 import pandas as pd
 from commands import run
 

@@ -8,9 +8,8 @@ import pytest
 from commands import run
 from hypothesis import given
 from hypothesis import strategies as st
-from test_vocabulary import counts
+from terms import counts
 
-import legisdb
 from legisdb import InputError
 
 BILL = (
@@ -32,12 +31,6 @@ def printed(text, width, page, separator):
         out += [f"{n} {line}" for n, line in enumerate(lines[first : first + page], 1)]
         out.append(f"Page No. {number} 25.0810")
     return separator.join(out)
-
-
-@pytest.fixture(scope="module")
-def reused():
-    with legisdb.connect() as db:
-        yield db
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from databases import blank
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-import legisdb
 from legisdb import InputError
-
-
-@pytest.fixture(scope="module")
-def db():
-    with legisdb.connect() as database:
-        yield database
 
 
 def words(name, n):
@@ -58,13 +52,13 @@ def test_a_passage_is_given_as_each_text_writes_it(db):
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=4, max_size=4))
-def test_edits_leave_one_passage_of_the_words_that_match(db, edits):
+def test_edits_leave_one_passage_of_the_words_that_match(reused, edits):
     source, copy = words("w", 12), words("w", 12)
     for k, (removed, added) in enumerate(edits):
         source += words(f"old{k}x", removed) + words(f"kept{k}x", 8)
         copy += words(f"new{k}x", added) + words(f"kept{k}x", 8)
     texts = {"a": words("a", 30) + source, "b": copy + words("b", 50)}
-    assert db.shared_passages(documents=frame(texts)).df().n_words.tolist() == [44]
+    assert reused.shared_passages(documents=frame(texts)).df().n_words.tolist() == [44]
 
 
 @pytest.mark.parametrize("separator", ["\n", " "])
@@ -126,5 +120,5 @@ def test_planted_passages_and_no_others_are_found_whatever_the_order_or_threads(
         texts[target][200:200] = copy
     found = db.shared_passages(documents=frame(texts)).fetchall()
     assert sorted(row[:2] for row in found) == planted
-    with legisdb.connect(threads=1) as other:
+    with blank(threads=1) as other:
         assert other.shared_passages(documents=frame(texts)[::-1]).fetchall() == found

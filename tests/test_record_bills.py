@@ -1,8 +1,10 @@
+"""How far a bill has got, from its history."""
+
 from datetime import date, timedelta
 
 import pandas as pd
 import pytest
-from records import rows
+from databases import rows
 
 HISTORIES = {
     "new": ["introduced", "referred"],

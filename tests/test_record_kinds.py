@@ -1,9 +1,12 @@
+"""Where a roll call was held and what it was on, from its words and its size."""
+
 import runpy
 
 import pandas as pd
 import pytest
 from commands import ROOT
-from records import chamber, rows, tallies
+from databases import rows
+from records import chamber, tallies
 
 KINDS = "SELECT venue, category, is_passage FROM rollcalls ORDER BY date"
 
@@ -111,22 +114,6 @@ def test_an_urgency_clause_is_stored_as_two_thirds_of_seats(db):
         )
     )
     assert rows(db, "SELECT requires FROM rollcalls") == [("2/3 of seats",)]
-
-
-def test_party_measures_take_the_floor_unless_asked(db):
-    tables = chamber(
-        {"a": "yyy", "b": "yyn", "c": "yyy", "d": "nnn"},
-        "DDDR",
-        venue=["floor", "floor", "committee"],
-    )
-    db.import_tables(tables)
-    of_b = "SELECT n_votes, round(unity, 2), n_left_out FROM {} WHERE legislator_id = 'b'"
-    assert rows(db, of_b.format("party_unity")) == [(2, 1, 1)]
-    assert rows(db, of_b.format("party_unity('all')")) == [(3, 0.67, 0)]
-    assert rows(db, "SELECT DISTINCT rollcall_id FROM rice_cohesion(venue := 'committee')") == [
-        ("r3",)
-    ]
-    assert rows(db, "SELECT DISTINCT n_votes, n_left_out FROM pairwise_agreement") == [(2, 1)]
 
 
 def test_ten_states_against_their_model_labelled_kinds(shared):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from records import rows
+from databases import blank, rows
 
 import legisdb
 from legisdb.simulate import simulate
@@ -24,7 +24,7 @@ def senate():
     votes = pd.concat([votes[~missed], cast[cast.rollcall_id.isin(in_committee.rollcall_id)]])
     tables["votes"] = votes[votes.position.isin(["yea", "nay"])]
     tables["rollcalls"] = pd.concat([rollcalls, in_committee])
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables(tables)
         db.fit_vote_model("m")
         yield db

@@ -1,9 +1,10 @@
-import shutil
+"""What a roll call needed, and whether it carried."""
 
 import duckdb
 import pandas as pd
 import pytest
-from records import rows, tallies
+from databases import rows
+from records import tallies
 
 import legisdb
 
@@ -118,9 +119,8 @@ def agreement(db):
     return share
 
 
-def test_outcomes_agree_with_congress(congress_path, tmp_path):
-    with legisdb.connect(shutil.copy(congress_path, tmp_path)) as db:
-        assert agreement(db) >= 0.999
+def test_outcomes_agree_with_congress(congress):
+    assert agreement(congress) >= 0.999
 
 
 def test_outcomes_agree_with_north_dakota(db, shared):

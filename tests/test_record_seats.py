@@ -1,12 +1,13 @@
+"""Who sat on a day, for which party, and who had the majority."""
+
 from datetime import date
 
 import pandas as pd
 import pytest
+from databases import rows
 from hypothesis import given
 from hypothesis import strategies as st
-from records import chamber, rows
-
-import legisdb
+from records import chamber
 
 OUTCOMES = "rollcall_outcomes JOIN rollcalls USING (rollcall_id)"
 DATED = """
@@ -49,6 +50,12 @@ def test_a_party_is_found_with_no_chamber_session_or_date(db):
     assert found == [("R",), ("R",), ("D",), ("D",), (None,)]
 
 
+@pytest.fixture(scope="module")
+def muddle(reused):
+    reused.import_tables(chamber({"ann": "y" * 9, "bob": "n" * 9}, "DR"))
+    return reused
+
+
 @given(st.lists(st.tuples(*[st.none() | st.integers(1, 9)] * 2), min_size=1, max_size=4))
 def test_no_spells_however_muddled_double_a_vote_or_a_seat(muddle, spells):
     muddle.sql("DELETE FROM service WHERE legislator_id = 'ann'")
@@ -62,13 +69,6 @@ def test_no_spells_however_muddled_double_a_vote_or_a_seat(muddle, spells):
     assert rows(muddle, "SELECT count(*), count(party) FROM bill_votes") == [(18, 18)]
     assert rows(muddle, "SELECT max(seats) FROM rollcall_outcomes") == [(2,)]
     assert rows(muddle, "SELECT n_seated, n_voted FROM attendance") == [(9, 9), (9, 9)]
-
-
-@pytest.fixture(scope="module")
-def muddle():
-    with legisdb.connect() as db:
-        db.import_tables(chamber({"ann": "y" * 9, "bob": "n" * 9}, "DR"))
-        yield db
 
 
 def test_an_absence_is_no_departure(db):
@@ -159,20 +159,19 @@ def test_a_stated_majority_wins(db):
     assert rows(db, "SELECT majority FROM majorities") == [("D",)]
 
 
-def test_congress_has_its_known_seats_and_majorities(congress_path):
-    with legisdb.connect(congress_path) as db:
-        held = "SELECT string_agg(majority, '' ORDER BY session) FROM majorities GROUP BY chamber"
-        assert rows(db, f"{held} ORDER BY chamber") == [("RRRRDD",), ("RDRRDD",)]
-        seats = rows(
-            db,
-            f"SELECT min(seats), max(seats) FROM {OUTCOMES} "
-            "WHERE is_passage GROUP BY chamber ORDER BY chamber",
-        )
-        assert 428 < seats[0][0] < seats[0][1] == 435 and 97 < seats[1][0] < seats[1][1] == 100
-        franken = (
-            "SELECT start_date FROM seats_in('us', '111', 'senate') WHERE legislator_id = 'F000457'"
-        )
-        assert rows(db, franken) == [(date(2009, 7, 7),)]
+def test_congress_has_its_known_seats_and_majorities(congress):
+    held = "SELECT string_agg(majority, '' ORDER BY session) FROM majorities GROUP BY chamber"
+    assert rows(congress, f"{held} ORDER BY chamber") == [("RRRRDD",), ("RDRRDD",)]
+    seats = rows(
+        congress,
+        f"SELECT min(seats), max(seats) FROM {OUTCOMES} "
+        "WHERE is_passage GROUP BY chamber ORDER BY chamber",
+    )
+    assert 428 < seats[0][0] < seats[0][1] == 435 and 97 < seats[1][0] < seats[1][1] == 100
+    franken = (
+        "SELECT start_date FROM seats_in('us', '111', 'senate') WHERE legislator_id = 'F000457'"
+    )
+    assert rows(congress, franken) == [(date(2009, 7, 7),)]
 
 
 def test_the_119th_house_has_at_most_435_on_passage(db, shared):
@@ -189,15 +188,14 @@ def test_the_119th_house_has_at_most_435_on_passage(db, shared):
     assert 430 <= fewest <= most <= 435
 
 
-def test_michigan_keeps_its_seats_through_a_walkout(db, shared):
-    db.import_files(shared / "states" / "michigan_legiscan.zip")
+def test_michigan_keeps_its_seats_through_a_walkout(michigan):
     committee = (
         "SELECT count(*) FROM rollcalls WHERE venue = 'committee' GROUP BY session ORDER BY session"
     )
-    assert rows(db, committee) == [(1784,), (1839,), (395,)]
+    assert rows(michigan, committee) == [(1784,), (1839,), (395,)]
     # Two seats were vacant until April 2024. The Republicans stayed away in December.
     found = rows(
-        db,
+        michigan,
         f"SELECT DISTINCT month(date), seats, needed FROM {OUTCOMES} "
         "WHERE chamber = 'house' AND is_passage AND bill_id LIKE '_b%' AND year(date) = 2024 "
         "AND month(date) IN (3, 12) ORDER BY ALL",

@@ -92,6 +92,9 @@ def test_martin_vanberg_finds_its_anchors_by_score_and_averages_ties(db):
     assert scores(db, ", rescale := 'mv'").note.str.contains("undefined").all()
 
 
+POOLED = ["rescale := 'none'", "rescale := 'mv'", "scale := 'logit'"]
+
+
 def test_pooling_is_joining_the_texts(db):
     put(db, {"L": W["L"] + " b d", "R": W["R"], "v": "a d c"})
     joined = [scores(db, f", smooth := 1, {o}").loc["v"] for o in POOLED]
@@ -100,9 +103,6 @@ def test_pooling_is_joining_the_texts(db):
         found = scores(db, f", smooth := 1, pool := true, {options}").loc["v"]
         assert (found.score, found.se) == approx((expected.score, expected.se))
     assert scores(db, ", smooth := 1").score["v"] != approx(joined[0].score)
-
-
-POOLED = ["rescale := 'none'", "rescale := 'mv'", "scale := 'logit'"]
 
 
 def test_unknown_words_do_not_move_naive_bayes(db):
@@ -197,18 +197,12 @@ def test_contributions_add_up_to_the_distance_from_the_centre(db):
     assert sum(pull for _, pull in found) == approx(scores(db).score["v"] - 10)
 
 
-@pytest.fixture(scope="module")
-def reused():
-    with legisdb.connect() as database:
-        yield database
-
-
 def texts_of(matrix):
     words = [f"w{j}" for j in range(matrix.shape[1])]
     return {f"{i:03}": " ".join(np.repeat(words, row)) for i, row in enumerate(matrix)}
 
 
-def simulated(seed, n_texts=9):
+def random_counts(seed, n_texts=9):
     rng = np.random.default_rng(seed)
     matrix = rng.poisson(rng.gamma(0.5, 2, (n_texts, 12)))
     matrix[:, 0] += 1
@@ -217,7 +211,7 @@ def simulated(seed, n_texts=9):
 
 @given(st.integers(0, 10**6), st.sampled_from([0, 0.5, 3]))
 def test_wordscores_equal_the_dense_formula(reused, seed, smooth):
-    rng, matrix = simulated(seed)
+    rng, matrix = random_counts(seed)
     given_scores = rng.normal(size=5)
     put(reused, texts_of(matrix), {f"{i:03}": a for i, a in enumerate(given_scores)})
     matrix = matrix[:, matrix[:5].any(axis=0)]
@@ -228,7 +222,7 @@ def test_wordscores_equal_the_dense_formula(reused, seed, smooth):
 
 @given(st.integers(0, 10**6), st.sampled_from(["MultinomialNB", "BernoulliNB"]))
 def test_naive_bayes_equals_scikit_learn(reused, seed, peer):
-    _, matrix = simulated(seed)
+    _, matrix = random_counts(seed)
     put(reused, texts_of(matrix), labels={f"{i:03}": c for i, c in enumerate("AAABBC")})
     # Splitting a count between rows must change nothing.
     reused.execute("INSERT INTO counts SELECT doc_id, term, count - 1 FROM counts")

@@ -1,15 +1,12 @@
 """Stored scaling models, from raw text."""
 
-import io
-
 import pandas as pd
 import pytest
-from click.testing import CliRunner
+from commands import refusal, run_table
 from pytest import approx
 
 import legisdb
 from legisdb import InputError
-from legisdb.cli import main
 
 W = {"L": "a a a b", "R": "b c c c"}
 N = {"1": "x x y", "2": "x y", "3": "x", "4": "y z"}
@@ -203,9 +200,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def shell(line):
-    result = CliRunner().invoke(main, ["scale", *line.split(), "--format", "csv"])
-    assert result.exit_code == 0, result.output
-    return pd.read_csv(io.StringIO(result.stdout)).set_index("doc_id")
+    return run_table("scale", *line.split()).set_index("doc_id")
 
 
 @pytest.mark.parametrize(
@@ -239,6 +234,4 @@ def test_the_shell_stores_a_model_and_uses_it_again(folder):
     ],
 )
 def test_the_shell_says_what_is_wrong(folder, line, message):
-    result = CliRunner().invoke(main, ["scale", *line.split()])
-    assert result.exit_code != 0
-    assert message in result.stderr
+    assert message in refusal("scale", *line.split())

@@ -1,5 +1,6 @@
 """The scaling macros against quanteda's results and the published figures."""
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -42,7 +43,7 @@ def test_wordscores_match_quanteda(db, shared, name):
             f"whole_vocabulary := {model.vocab == 'all'}"
         )
         if model.scale == "logit" and not model.smooth:
-            with pytest.raises(Exception, match="infinite logit score"):
+            with pytest.raises(duckdb.Error, match="infinite logit score"):
                 db.sql(f"FROM word_scores({call})").fetchall()
             continue
         found = db.sql(f"FROM word_scores({call})").df().set_index("term").score

@@ -1,10 +1,12 @@
+"""Scorecards of key votes, and breaks with a party."""
+
 import datetime
-import io
 
 import pandas as pd
 import pytest
-from commands import refusal, run
-from records import chamber, rows
+from commands import refusal, run_table
+from databases import rows
+from records import chamber
 
 import legisdb
 from legisdb.errors import InputError
@@ -20,10 +22,13 @@ KEY_VOTES = pd.DataFrame(
 )
 
 
+def day(n):
+    return datetime.date(2021, 1, 1) + datetime.timedelta(n - 1)
+
+
 @pytest.fixture
 def house(db):
     tables = chamber(RECORDS | {"gus": "...."})
-    day = lambda n: datetime.date(2021, 1, 1) + datetime.timedelta(n - 1)  # noqa: E731
     tables["service"]["start_date"] = [day(-9)] * 5 + [day(3), day(-9)]
     tables["service"]["end_date"] = [day(9)] * 4 + [day(2), day(9), day(0)]
     db.import_tables(tables)
@@ -86,7 +91,7 @@ def test_the_shell_reads_a_spreadsheets_file_and_adds_the_grid(tmp_path):
     with legisdb.connect(path) as db:
         db.import_tables(chamber({"ann": "yy", "bob": "yn", "cy": "na"}, "DDR"))
     keys.write_text("Our key votes\n\nRollcall ID;Position;Weight\nr1;Yes;0,5\nr2;Yes;1,5\n")
-    table = pd.read_csv(io.StringIO(run("scorecard", path, keys, "--grid", "--format", "csv")))
+    table = run_table("scorecard", path, keys, "--grid")
     assert table[["legislator_id", "party", "score", "r1", "r2"]].to_numpy().tolist() == [
         ["ann", "D", 1, "agreed", "agreed"],
         ["bob", "D", 0.25, "agreed", "opposed"],
@@ -130,7 +135,7 @@ def test_the_shell_lists_breaks(tmp_path):
         db.import_tables(parties())
 
     def listed(*arguments):
-        return pd.read_csv(io.StringIO(run("breaks", path, *arguments, "--format", "csv")))
+        return run_table("breaks", path, *arguments)
 
     assert list(listed("--chamber", "HOUSE").legislator_id) == ["a", "c"]
     assert list(listed("--by", "vote", "--member", "c").rollcall_id) == ["r1"]

@@ -7,6 +7,7 @@ import bm25s
 import pandas as pd
 import pytest
 from commands import refusal, run
+from databases import blank
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
@@ -36,7 +37,7 @@ def ids(rows):
 
 @pytest.fixture(scope="module")
 def small():
-    with legisdb.connect() as db:
+    with blank() as db:
         db.register("texts", frame(TEXTS))
         db.sql("INSERT INTO documents BY NAME FROM texts")
         yield db

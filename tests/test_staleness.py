@@ -11,6 +11,7 @@ import legisdb
 from legisdb.simulate import simulate
 
 STATES, SESSIONS = ("aa", "bb"), ("1", "2", "3")
+MOTION = "aa:senate7-2"
 MARKS = """
 SELECT name, stale IS true FROM models
 UNION SELECT evaluation, stale IS true FROM evaluations
@@ -18,7 +19,7 @@ ORDER BY ALL
 """
 
 
-def one(db, table, rng, where="true"):
+def any_row(db, table, rng, where="true"):
     rows = db.sql(f"FROM {table} WHERE {where} ORDER BY ALL").to_arrow_table()
     return rows.slice(rng.randrange(len(rows)), 1).to_pylist()[0]
 
@@ -28,63 +29,74 @@ def other_party(row):
 
 
 def later_roll_call(db, rng):
-    old = one(db, "rollcalls", rng)
+    old = any_row(db, "rollcalls", rng)
     days = pd.Timedelta(days=rng.choice([-900, -1, 1, 900]))
     new = {key: old[key] for key in ("legislature", "session", "chamber", "bill_id")}
     new |= {"rollcall_id": f"new{rng.random()}", "date": old["date"] + days, "question": "Passage"}
-    new["bill_id"] = rng.choice([new["bill_id"], one(db, "bills", rng)["bill_id"]])
+    new["bill_id"] = rng.choice([new["bill_id"], any_row(db, "bills", rng)["bill_id"]])
     votes = db.sql(f"FROM votes WHERE rollcall_id = '{old['rollcall_id']}'").df()
     return {"rollcalls": [new], "votes": votes.assign(rollcall_id=new["rollcall_id"])}
 
 
 def amendment(db, rng):
-    roll = one(db, "rollcalls", rng, "NOT is_passage OR rollcall_id LIKE '%1-%'")
-    row = {"amendment_id": "a1", "purpose": f"Strike {rng.random()}"}
-    link = {"rollcall_id": roll["rollcall_id"], "amendment_id": "a1"}
-    return {"amendments": [row], "rollcall_amendments": [link]}
+    link = {"rollcall_id": MOTION, "amendment_id": "a1"}
+    return {
+        "amendments": [{"amendment_id": "a1", "purpose": "Strike"}],
+        "rollcall_amendments": [link],
+    }
 
 
 def changed(table, keys, column, value, where="true"):
     """A change to one column of one row."""
 
     def change(db, rng):
-        row = one(db, table, rng, where)
+        row = any_row(db, table, rng, where)
         new = value(row) if callable(value) else value
         return {table: [{key: row[key] for key in keys.split()} | {column: new}]}
 
     return change
 
 
-def placed(db, rng):
-    row = one(db, "service", rng)
-    return {key: row[key] for key in ("legislature", "session", "chamber")}
+def new_version(db, rng):
+    bill = any_row(db, "bills", rng, "legislature = 'bb'")
+    return {"documents": [{"doc_id": "v2", "bill_id": bill["bill_id"], "text": "New"}]}
 
 
-CHANGES = [
-    changed("votes", "rollcall_id legislator_id", "position", "nay", "position = 'yea'"),
-    changed("service", "legislator_id legislature session chamber", "party", other_party),
-    changed("legislators", "legislator_id", "party", other_party, "party IS NOT NULL"),
-    changed("legislators", "legislator_id", "party", "G", "legislator_id LIKE '%guest'"),
-    changed("documents", "doc_id", "text", lambda row: row["text"] + " amended"),
-    changed("bills", "bill_id", "title", "A new title"),
-    changed("bills", "bill_id", "session", "3"),
-    changed("sponsors", "bill_id legislator_id", "role", "cosponsor", "role = 'sponsor'"),
-    changed("rollcalls", "rollcall_id", "venue", "committee"),
-    changed("rollcalls", "rollcall_id", "session", "2"),
-    changed("rollcalls", "rollcall_id", "date", pd.Timestamp("2050-01-01")),
-    later_roll_call,
-    amendment,
-    lambda db, rng: {"stated_majorities": [placed(db, rng) | {"majority": "G"}]},
-    lambda db, rng: {
-        "chambers": [{"legislature": rng.choice(STATES), "chamber": "senate", "seats": 900}]
-    },
-    lambda db, rng: {
-        "documents": [{"doc_id": "v2", "bill_id": one(db, "bills", rng)["bill_id"], "text": "New"}]
-    },
-    lambda db, rng: {  # a provisional id proves to be another's
-        "legislator_ids": [{"legislator_id": "a guest", "scheme": "icpsr", "id": "7"}],
-    },
-]
+def given(table, **row):
+    return lambda db, rng: {table: [row]}
+
+
+# Where the one forecast is. No other model reads majorities or amendments.
+FORECAST = {"legislature": "aa", "chamber": "senate"}
+CHANGES = {
+    "a vote": changed("votes", "rollcall_id legislator_id", "position", "nay", "position = 'yea'"),
+    "a seat's party": changed(
+        "service", "legislator_id legislature session chamber", "party", other_party
+    ),
+    "a party that service overrides": changed(
+        "legislators", "legislator_id", "party", other_party, "party IS NOT NULL"
+    ),
+    "a guest's party": changed(
+        "legislators", "legislator_id", "party", "G", "legislator_id LIKE '%guest'"
+    ),
+    "a text": changed("documents", "doc_id", "text", lambda row: row["text"] + " amended"),
+    "a title": changed("bills", "bill_id", "title", "A new title"),
+    "a bill's session": changed("bills", "bill_id", "session", "3", "bill_id LIKE 'bb:%-1'"),
+    "a role": changed("sponsors", "bill_id legislator_id", "role", "cosponsor", "role = 'sponsor'"),
+    "a venue": changed("rollcalls", "rollcall_id", "venue", "committee"),
+    "a roll call's session": changed("rollcalls", "rollcall_id", "session", "2"),
+    "a date": changed("rollcalls", "rollcall_id", "date", pd.Timestamp("2050-01-01")),
+    "a new roll call": later_roll_call,
+    "an amendment": amendment,
+    "a majority": given("stated_majorities", **FORECAST, session="2", majority="G"),
+    "a chamber's rule": given("chambers", **FORECAST, seats=900, requires="2/3"),
+    "a new version": new_version,
+    "a provisional id is another's": given(
+        "legislator_ids", legislator_id="a guest", scheme="icpsr", id="7"
+    ),
+}
+# A forecast reads its chamber's rule when it predicts, and not when it is fitted.
+HARMLESS = {"a party that service overrides", "a chamber's rule"}
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +126,7 @@ def fitted(tmp_path_factory):
             CREATE VIEW longest AS
             SELECT doc_id, length(text) AS score FROM documents WHERE doc_id LIKE 'bb:%-3'
         """)
+        db.execute("UPDATE rollcalls SET is_passage = false WHERE rollcall_id = ?", [MOTION])
         db.fit_ideal_points("each", per=["session", "chamber"], se=False)
         db.fit_ideal_points("pooled", legislature="aa", chamber="house", se=False)
         db.fit_vote_model("yea", method="yea", per="session")
@@ -143,12 +156,13 @@ def stale(db):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(len(CHANGES)))
-def test_an_import_marks_what_reading_everything_would(copy, seed):
-    apply(copy, CHANGES[seed], random.Random(seed))
+@pytest.mark.parametrize(("seed", "change"), list(enumerate(CHANGES)))
+def test_an_import_marks_what_reading_everything_would(copy, seed, change):
+    apply(copy, CHANGES[change], random.Random(seed))
     marked = stale(copy)
     copy.check_models()
     assert marked == stale(copy)
+    assert bool(marked) == (change not in HARMLESS)
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import pandas as pd
 import pictures
 import pytest
 from commands import refusal, run
+from databases import blank, column
 
 import legisdb
 from legisdb import plots
@@ -38,10 +39,6 @@ def points(db, name="m"):
     return db.sql("FROM ideal_points WHERE model = ?", [name]).df().set_index("legislator_id")
 
 
-def column(db, query):
-    return [value for (value,) in db.sql(query).fetchall()]
-
-
 def as_counts(speeches):
     words = speeches.assign(term=speeches.text.str.split()).explode("term")
     return words.groupby(["doc_id", "term"]).size().rename("count").reset_index()
@@ -49,7 +46,7 @@ def as_counts(speeches):
 
 @pytest.fixture(scope="module")
 def fitted():
-    with legisdb.connect() as db:
+    with blank() as db:
         fit(db, positive=RIGHTMOST, topics=12)
         yield db
 
@@ -120,7 +117,7 @@ def test_the_answer_is_the_same_whatever_the_threads_or_the_order():
     speeches = simulate_speeches(TRUTH.to_dict(), 150, 200).to_pandas()  # enough for two stripes
     found = []
     for threads, rows in [(1, speeches), (3, speeches.sample(frac=1, random_state=0))]:
-        with legisdb.connect(threads=threads) as db:
+        with blank(threads=threads) as db:
             found.append(fit(db, documents=rows, max_iterations=5, max_n=1))
             assert column(db, "SELECT converged FROM models") == [False]
     pd.testing.assert_frame_equal(*found, check_exact=True)

@@ -2,12 +2,12 @@
 
 import re
 import runpy
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from commands import ROOT
 from scipy import optimize, sparse, special
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.linear_model import LinearRegression
@@ -216,7 +216,7 @@ def test_few_bills_and_many_topics_give_proper_distributions(db, n_bills, topics
     assert db.predict_votes("t", "rollcalls").df().p_yea.between(0, 1).all()
 
 
-def test_refusals(simulated, pretend_memory):
+def test_refusals_say_what_is_wrong(simulated, pretend_memory):
     simulated.fit_vote_model("r", method="yea")
     with pytest.raises(InputError, match="has no topics"):
         simulated.infer_topics("r", "documents")
@@ -239,14 +239,15 @@ def test_bill_fit_adds_up_its_roll_calls(simulated):
 
 
 @pytest.mark.slow
-def test_the_papers_findings_in_the_111th_congress(congress_path):
-    with legisdb.connect(congress_path) as db:
-        db.fit_vote_model("iptm111", method="iptm", session="111")
-        members, topics, bills = (
-            db.sql(f"FROM {name} WHERE model = 'iptm111'").df()
-            for name in ("member_fit", "topics", "bill_fit")
-        )
-        points = db.sql("FROM ideal_points WHERE model = 'iptm111'").df().set_index("legislator_id")
+def test_the_papers_findings_in_the_111th_congress(congress):
+    congress.fit_vote_model("iptm111", method="iptm", session="111")
+    members, topics, bills = (
+        congress.sql(f"FROM {name} WHERE model = 'iptm111'").df()
+        for name in ("member_fit", "topics", "bill_fit")
+    )
+    points = (
+        congress.sql("FROM ideal_points WHERE model = 'iptm111'").df().set_index("legislator_id")
+    )
     assert 95 < members.percent_correct.mean() < 98
     assert "Ron Paul" in members.query("n_votes > 100").nsmallest(5, "percent_correct").name.values
     assert "waived" in " ".join(topics.nsmallest(4, "discrimination").top_terms)
@@ -260,16 +261,15 @@ def test_the_papers_findings_in_the_111th_congress(congress_path):
 
 
 @pytest.mark.slow
-def test_it_beats_the_papers_figures_on_a_congress(congress_path, shared):
-    with legisdb.connect(congress_path) as db:
-        folds = shared / "congress_106_111/protocol/folds.csv"
-        found = db.evaluate("iptm109", method="iptm", session="109", folds=folds).df().iloc[0]
+def test_it_beats_the_papers_figures_on_a_congress(congress, shared):
+    folds = shared / "congress_106_111/protocol/folds.csv"
+    found = congress.evaluate("iptm109", method="iptm", session="109", folds=folds).df().iloc[0]
     assert found.accuracy > 0.887 and found.log_loss < 0.306
 
 
 @pytest.mark.slow
 def test_the_study_prints_a_row_beside_the_papers(shared, monkeypatch, capsys):
-    script = Path(__file__).parents[1] / "examples" / "gerrish_blei_study.py"
+    script = ROOT / "examples" / "gerrish_blei_study.py"
     monkeypatch.setattr("sys.argv", [script.name, "--session", "107", "--only", " 16 topics"])
     runpy.run_path(str(script), run_name="__main__")
     ours, clean, paper = re.findall(r"([\d.]+)% / [\d.]+", capsys.readouterr().out)

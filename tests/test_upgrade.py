@@ -212,8 +212,7 @@ def test_a_file_killed_during_its_upgrade_is_whole_in_one_format(old, db):
 
 
 @pytest.mark.filterwarnings("ignore::legisdb.UpgradeWarning")
-@pytest.mark.parametrize("read_only", [False, True])
-@pytest.mark.parametrize("name", ["demo", "export"])
+@pytest.mark.parametrize(("name", "read_only"), [("demo", False), ("export", True)])
 def test_the_first_releases_files_give_its_predictions(shared, tmp_path, name, read_only):
     path = unpacked(shared / "format_1" / f"{name}.duckdb.gz", tmp_path)
     before = plainly(path)

@@ -1,3 +1,5 @@
+"""Texts become terms and counts."""
+
 import math
 from collections import Counter
 
@@ -7,19 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.feature_extraction.text import CountVectorizer
+from terms import counts
 
-import legisdb
 from legisdb import FitError, InputError
-
-
-def counts(db, texts, **options):
-    """Each text's terms and counts."""
-    documents = pd.DataFrame({"doc_id": range(len(texts)), "text": pd.array(texts, "string")})
-    db.build_vocabulary("v", documents=documents, replace=True, **{"preset": "all"} | options)
-    found = [{} for _ in texts]
-    for doc_id, term, count in db.sql("SELECT doc_id, term, count FROM ngram_counts").fetchall():
-        found[int(doc_id)][term] = count
-    return found
 
 
 @pytest.mark.parametrize(
@@ -56,12 +48,6 @@ def test_lemmas_follow_the_language(db):
 texts = st.lists(
     st.lists(st.sampled_from("abcd"), min_size=1, max_size=40).map(" ".join), min_size=3, max_size=8
 )
-
-
-@pytest.fixture(scope="module")
-def reused():
-    with legisdb.connect() as db:
-        yield db
 
 
 @given(texts=texts, max_n=st.integers(1, 5), min_docs=st.integers(1, 2))
@@ -133,7 +119,7 @@ def test_a_user_can_change_the_selection(db):
     assert counts(db, ["the long way"]) == [{"long": 1}]
 
 
-def test_refusals(db):
+def test_refusals_say_what_is_wrong(db):
     with pytest.raises(FitError, match=r"No term passes.*preset := 'all'"):
         counts(db, ["too few", "texts"], preset="paper")
     with pytest.raises(InputError, match="twice"):
@@ -142,23 +128,22 @@ def test_refusals(db):
         db.build_vocabulary("v", documents=pd.DataFrame({"doc_id": ["a"], "body": ["x"]}))
 
 
-def test_the_papers_rules_hold_on_a_congress(congress_path):
-    with legisdb.connect(congress_path) as db:
-        ((_, _, n_words, n_terms),) = db.sql(
-            "CALL build_vocabulary('v111', session := '111')"
-        ).fetchall()
-        recounted = db.sql("""
-            SELECT term, count(DISTINCT bill_id) AS n_docs, sum(count) AS n_tokens
-            FROM ngram_counts JOIN documents USING (doc_id)
-            WHERE vocab = 'v111' AND term IS NOT NULL GROUP BY term ORDER BY term
-        """).df()
-        stated = db.sql(
-            "SELECT term, n_docs, n_tokens FROM vocabulary WHERE vocab = 'v111' ORDER BY term"
-        )
-        assert stated.df().to_numpy().tolist() == recounted.to_numpy().tolist()
-        ((n_bills,),) = db.sql(
-            "SELECT count(DISTINCT bill_id) FROM documents WHERE bill_id LIKE '%-111'"
-        ).fetchall()
+def test_the_papers_rules_hold_on_a_congress(congress):
+    ((_, _, n_words, n_terms),) = congress.sql(
+        "CALL build_vocabulary('v111', session := '111')"
+    ).fetchall()
+    recounted = congress.sql("""
+        SELECT term, count(DISTINCT bill_id) AS n_docs, sum(count) AS n_tokens
+        FROM ngram_counts JOIN documents USING (doc_id)
+        WHERE vocab = 'v111' AND term IS NOT NULL GROUP BY term ORDER BY term
+    """).df()
+    stated = congress.sql(
+        "SELECT term, n_docs, n_tokens FROM vocabulary WHERE vocab = 'v111' ORDER BY term"
+    )
+    assert stated.df().to_numpy().tolist() == recounted.to_numpy().tolist()
+    ((n_bills,),) = congress.sql(
+        "SELECT count(DISTINCT bill_id) FROM documents WHERE bill_id LIKE '%-111'"
+    ).fetchall()
     assert len(recounted) == n_terms
     assert (recounted.n_docs / n_bills).between(0.002, 0.15).all()
     assert (recounted.n_tokens / n_words).between(0.00001, 0.002).all()

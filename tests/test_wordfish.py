@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from databases import blank
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy import optimize, special
 
-import legisdb
 from legisdb import FitError, InputError
 from legisdb.kernels.wordfish import condense
 
@@ -19,7 +19,7 @@ def as_texts(matrix, ids=None):
     return pd.DataFrame({"doc_id": ids, "text": [" ".join(np.repeat(words, r)) for r in matrix]})
 
 
-def simulated(n_texts, n_words=200, length=1000, seed=0):
+def simulated_counts(n_texts, n_words=200, length=1000, seed=0):
     rng = np.random.default_rng(seed)
     theta = rng.normal(size=n_texts)
     theta = (theta - theta.mean()) / theta.std(ddof=1)
@@ -62,7 +62,7 @@ def best_posterior(matrix, theta):
         ("irish_budget_2010", 0.97),  # quanteda stops far from the mode here
     ],
 )
-def test_against_quanteda(db, shared, name, correlation):
+def test_scores_and_errors_match_quanteda(db, shared, name, correlation):
     folder = shared / "text_scaling" / name
     (path,) = folder.glob("counts.*")
     expected = pd.read_csv(folder / "expected/wordfish_texts.csv")
@@ -81,7 +81,7 @@ def test_against_quanteda(db, shared, name, correlation):
 
 
 def test_the_estimate_is_a_mode(db):
-    _, matrix = simulated(6, 30, 300)
+    _, matrix = simulated_counts(6, 30, 300)
     theta = fitted(db, as_texts(matrix)).score.to_numpy()
     assert (theta.mean(), theta.std(ddof=1)) == approx((0, 1), abs=1e-6)
     peak = best_posterior(matrix, theta)
@@ -92,7 +92,7 @@ def test_the_estimate_is_a_mode(db):
 
 
 def test_simulated_positions_are_recovered_and_covered_for_new_texts_too(db):
-    theta, matrix = simulated(700)
+    theta, matrix = simulated_counts(700)
     theta = (theta - theta[:400].mean()) / theta[:400].std(ddof=1)
     texts = as_texts(matrix)
     old = fitted(db, texts[:400], positive=texts.doc_id[theta[:400].argmax()])
@@ -104,7 +104,7 @@ def test_simulated_positions_are_recovered_and_covered_for_new_texts_too(db):
 
 
 def test_the_standard_error_is_the_published_formula(db):
-    found = fitted(db, as_texts(simulated(5)[1])).iloc[0]
+    found = fitted(db, as_texts(simulated_counts(5)[1])).iloc[0]
     words = db.sql("FROM scaling_terms").df()
     rates = np.exp(found.intercept + words.intercept + words.score * found.score)
     assert rates.sum() == approx(found.n_tokens)
@@ -113,9 +113,9 @@ def test_the_standard_error_is_the_published_formula(db):
 
 
 def test_threads_and_row_order_change_nothing():
-    texts, results = as_texts(simulated(150)[1]), []
+    texts, results = as_texts(simulated_counts(150)[1]), []
     for threads in (1, 3):
-        with legisdb.connect(threads=threads) as db:
+        with blank(threads=threads) as db:
             results.append(fitted(db, texts.sample(frac=1, random_state=threads)).sort_index())
     pd.testing.assert_frame_equal(*results, check_exact=True)
 
@@ -157,7 +157,7 @@ def test_degenerate_texts(db):
 
 
 def test_a_fit_cut_short_says_so(db):
-    texts = as_texts(simulated(10)[1])
+    texts = as_texts(simulated_counts(10)[1])
     summary = db.fit_scaling("wf", method="wordfish", documents=texts, max_iterations=2).df()
     assert not summary.converged[0]
     with pytest.raises(FitError, match="max_iterations"):
