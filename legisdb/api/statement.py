@@ -19,6 +19,7 @@ from legisdb.storage.tokens import Token, tokenize
 _READS = {"SELECT", "EXPLAIN", "CALL", "PRAGMA", "MULTI", "EXPORT", "COPY"}
 # These change only the session: they need no lock, but reopening the file would undo them.
 _SESSION = {"SET", "VARIABLE_SET", "LOAD", "TRANSACTION", "PREPARE", "DETACH"}
+_RESERVED_OPTIONS = {"check", "table"}
 _CHANGES_DATA = {
     "insert",
     "update",
@@ -152,7 +153,19 @@ class Statement:
 
 def split(text: str, parser: Any = duckdb) -> list[Statement]:
     """Every statement of `text`. A syntax error anywhere is raised before any of them runs."""
-    return [Statement(_unterminated(s.query), s.type.name) for s in parser.extract_statements(text)]
+    found = parser.extract_statements(_with_options_quoted(text))
+    return [Statement(_unterminated(each.query), each.type.name) for each in found]
+
+
+def _with_options_quoted(text: str) -> str:
+    """`text`, with quotes around each option whose name SQL reserves."""
+    if ":=" not in text:
+        return text
+    source = text.encode()
+    for name, after in reversed(list(pairwise(tokenize(text)))):
+        if after.word == ":=" and name.is_keyword and name.word in _RESERVED_OPTIONS:
+            source = source[: name.start] + f'"{name.word}"'.encode() + source[name.end :]
+    return source.decode()
 
 
 def is_complete(text: str) -> bool:
