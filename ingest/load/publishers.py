@@ -15,9 +15,9 @@ def refuse_second_publisher(writer: Writer, extracts: Sequence[Extract]) -> None
     events = set()
     for extract in extracts:
         publisher = extract.format.partition("_")[0]
-        for table, column in [("rollcalls", "date"), ("bills", "introduced")] * (
-            publisher in _NAMES
-        ):
+        if publisher not in _NAMES:
+            continue
+        for table, column in [("rollcalls", "date"), ("bills", "introduced")]:
             for values, *_ in extract.claims.get(table, ()):
                 if values.get("legislature") and values.get("session"):
                     place = (publisher, values["legislature"], values["session"])
@@ -29,14 +29,10 @@ def refuse_second_publisher(writer: Writer, extracts: Sequence[Extract]) -> None
     writer.give_rows("events", ["publisher", "legislature", "session", "bill_id", "day"], events)
     for publisher, legislature, session, other, its_session, stored in writer.run("publishers"):
         ours, theirs = _NAMES[publisher], _NAMES[other]
-        where, fix = (
-            (
-                "the database has",
-                f"Keep to {theirs}'s files for it, or use a new database",
-            )
-            if stored
-            else ("this import also has", "Leave out one publisher's files")
-        )
+        where, fix = "this import also has", "Leave out one publisher's files"
+        if stored:
+            where = "the database has"
+            fix = f"Keep to {theirs}'s files for it, or use a new database"
         raise InputError(
             f"{origins[publisher, legislature, session]}: is of {ours}'s session {session} of "
             f"{legislature}, which {where} from {theirs} as {its_session}. The two share no ids, "

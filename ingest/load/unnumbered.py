@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from legisdb.ingest.load.writer import Writer
-from legisdb.ingest.model.coded import Coded, encode
+from legisdb.ingest.model.coded import encode
 from legisdb.ingest.model.extract import Extract, VoteBlock
 from legisdb.ingest.model.positions import POSITIONS
 
@@ -94,7 +94,7 @@ def release(writer: Writer, extracts: Sequence[Extract]) -> Extract | None:
     if not len(held):
         return None
     extract = Extract("held votes", "matched", RANK, writer.settings)
-    rollcalls: Coded = encode(held["voteview_id"]).map(lambda name: f"voteview:{name}")
+    rollcalls = encode(held["voteview_id"]).map(lambda name: f"voteview:{name}")
     positions = np.array(encode(held["position"]).map(POSITIONS.index).tolist(), np.int8)
     extract.votes.append(VoteBlock(rollcalls, encode(held["legislator_id"]), positions, RANK))
     for name in rollcalls.values:
