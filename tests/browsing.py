@@ -1,12 +1,7 @@
-"""What the tests of the report share: a browser, and ways to read its pages."""
+"""Ways to open and read the pages of a report."""
 
-import shutil
 from contextlib import contextmanager
 from urllib.parse import quote
-
-import pytest
-from commands import needed
-from playwright.sync_api import sync_playwright
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 _GO = """hash => new Promise(done => {
@@ -14,13 +9,6 @@ _GO = """hash => new Promise(done => {
     addEventListener("hashchange", () => done(), {once: true});
     location.hash = hash;
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = needed(shutil.which("chromium"), "chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @contextmanager

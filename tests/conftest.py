@@ -20,7 +20,7 @@ SHARED = ROOT.parent / "shared" / "data"
 
 
 def pytest_configure(config):
-    if RUN_FOLDER not in os.environ:  # workers inherit it
+    if RUN_FOLDER not in os.environ:  # workers inherit it, and .ci/run sets its own
         folder = tempfile.TemporaryDirectory(prefix="legisdb-tests-")
         os.environ[RUN_FOLDER] = folder.name
         config.add_cleanup(folder.cleanup)
@@ -107,3 +107,12 @@ def one_house(request, db):
     """One small chamber, with few texts or with more than a regression solves exactly."""
     db.import_tables(simulate(chambers={"house": 16}, sessions=1, bills=request.param, words=30))
     return db
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = needed(shutil.which("chromium"), "chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -8,8 +8,8 @@ from functools import partial
 
 import psutil
 import pytest
+from databases import blank
 
-import legisdb
 from legisdb.parallel import threads
 from legisdb.parallel.processes import Processes
 from legisdb.parallel.tasks import run_tasks
@@ -73,7 +73,7 @@ def test_a_task_runs_here_if_it_fails_there_or_the_process_dies():
 @pytest.mark.slow
 def test_many_groups_are_the_same_with_other_processes():
     before = psutil.Process().children()
-    with legisdb.connect() as db:
+    with blank() as db:
         db.import_tables(simulate(chambers={"house": 30, "senate": 12}, bills=40, sessions=40))
         for n in (1, 2):
             db.execute(f"SET threads = {n}")

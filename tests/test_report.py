@@ -1,6 +1,5 @@
 """The report's pages on a small record whose every answer can be counted by eye."""
 
-# ruff: noqa: F811
 import datetime
 import io
 import unicodedata
@@ -8,7 +7,7 @@ import unicodedata
 import pandas as pd
 import pypdf
 import pytest
-from browsing import PHONE, browser, cells, column, opened, search, visit  # noqa: F401
+from browsing import PHONE, cells, column, opened, search, visit
 from commands import refusal, run
 from records import chamber
 

@@ -1,12 +1,11 @@
 """The report on every kind of model, and on real records."""
 
-# ruff: noqa: F811
 import re
 from itertools import chain
 
 import pandas as pd
 import pytest
-from browsing import PHONE, browser, cells, column, opened, search, visit  # noqa: F401
+from browsing import PHONE, cells, column, opened, search, visit
 from commands import copy_demo, demo_folder, run
 from databases import add_columns
 
