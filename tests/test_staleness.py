@@ -194,3 +194,14 @@ def test_an_import_leaves_alone_the_models_of_other_sessions(simulated):
     ]
     simulated.execute("UPDATE service SET party = 'G' WHERE session = '1' AND party = 'D'")
     assert len(simulated.refit()) == 2
+
+
+def test_a_new_rule_of_passage_outdates_an_evaluations_tallies_and_not_the_model(db):
+    db.import_tables(simulate(chambers={"house": 30}, bills=40, words=30, sessions=1))
+    db.fit_vote_model("model")
+    db.evaluate("evaluation", n_folds=2)
+    db.check_models()
+    assert db.sql(MARKS).fetchall() == [("evaluation", False), ("model", False)]
+    rule = {"legislature": ["simulated"], "chamber": ["house"], "requires": ["3/4 of seats"]}
+    db.import_tables({"chambers": rule})
+    assert db.sql(MARKS).fetchall() == [("evaluation", True), ("model", False)]

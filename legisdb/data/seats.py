@@ -16,6 +16,7 @@ from legisdb.data import scope
 from legisdb.data.people import find
 from legisdb.kernels import Array
 from legisdb.numeric.arrays import numbered
+from legisdb.storage import catalog
 from legisdb.storage.job import Job
 
 
@@ -41,6 +42,10 @@ class Seating:
         seated = np.unique(seats.indices)
         needs = None if self.needs is None else self.needs.take(rows)
         return Seating(self.members.take(seated), seats[:, seated], needs)
+
+    def digest(self) -> str:
+        needs = [] if self.needs is None else [self.needs]
+        return catalog.digest(self.members, self.seats.indptr, self.seats.indices, *needs)
 
     @property
     def case_of(self) -> Array:

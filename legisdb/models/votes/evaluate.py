@@ -107,8 +107,22 @@ def fingerprint(job: Job, evaluation: StoredModel) -> str:
     digests = []
     for session in scope.groups(job, evaluation.options, ["session"]):
         with suppress(FitError):  # it has no passage vote, and was not evaluated
-            digests.append(digest_of(job, evaluation.options | session))
+            options = evaluation.options | session
+            digests.append(_read(job, options)[2] if _tallies(options) else digest_of(job, options))
     return catalog.digest(pa.table({"parts": digests}))
+
+
+def _tallies(options: Options) -> bool:
+    return TALLIES in KIND.method(options).abilities
+
+
+def _read(job: Job, options: Options) -> tuple[History, Seating | None, str]:
+    """Returns (one session's history, its seats and rules if they are needed, a digest of both)."""
+    history = read_history(job, options)
+    if not _tallies(options):
+        return history, None, history.fingerprint(options)
+    serving = with_needs(job, history.cases.facts)
+    return history, serving, history.fingerprint(options) + serving.digest()
 
 
 _NOTHING_HELD_OUT = {
@@ -140,11 +154,11 @@ def _splits(
     empty = []
     for session in sessions:
         try:
-            history = read_history(job, {**options, **session})
+            history, serving, digest = _read(job, {**options, **session})
         except FitError as error:
             empty.append(error)
             continue
-        digests.append(history.fingerprint(options))
+        digests.append(digest)
         if options["split"] == "forward":
             found = list(splits.forward(history))
         else:
@@ -153,8 +167,6 @@ def _splits(
             found = list(splits.by_bills(history, folds))
             n_held_out = sum(int(split.held_out.sum()) for split in found)
             skipped["on bills in no fold"] += int(history.asked.sum()) - n_held_out
-        tallies = TALLIES in KIND.method(options).abilities
-        serving = with_needs(job, history.cases.facts) if tallies else None
         yield from ((history, split, serving and serving.take(split.held_out)) for split in found)
     if len(empty) == len(sessions):
         raise empty[0]
