@@ -2,10 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from ideal_samples import court, fit, vote
 from scipy import sparse, special
 
+from legisdb.data.text import phrases
+from legisdb.data.text.counted import Counted, weigh
+from legisdb.data.text.texts import Texts
 from legisdb.kernels import layout
 from legisdb.kernels.similar_bills import ANY, WEIGHT, compare_titles
 from legisdb.models.ideal_points.posterior import Side, VoteLayout, vote_terms
@@ -61,6 +65,20 @@ def test_the_drift_is_learned_in_full_after_optima_are_compared(db):
     plain = fit(db, body, dynamic=True)
     started = fit(db, body, dynamic=True, start=plain[["legislator_id", "session", "estimate"]])
     assert np.allclose(started.estimate, plain.estimate, atol=0.01)
+
+
+@pytest.mark.parametrize("weighting", ["tfidf", "counts"])
+def test_narrow_counts_give_the_features_of_plain_ones(weighting):
+    repeats = [(1, 255, 0), (256, 2, 510), (0, 70_000, 511), (0, 0, 0), (3, 0, 1)]
+    texts = pa.array(["tax " * a + "wage " * b + "road " * c for a, b, c in repeats])
+    terms = pa.array(["tax", "wage", "road"], pa.large_string())
+    narrow = phrases.find(Texts(texts).corpus({}), terms).counts(False, narrow=True)
+    cases = np.array([0, 1, 1, 2, 3, 4])
+    plain = Counted(terms, sparse.csr_array(np.int32(repeats)), cases)
+    features, idf = Counted(terms, narrow, cases).into_features(weighting)
+    assert narrow.dtype == np.uint8
+    assert idf == pytest.approx(plain.idf)
+    assert features.toarray() == pytest.approx(weigh(plain.counts, idf, weighting).toarray())
 
 
 def test_a_title_meets_only_the_latest_thousand_that_share_a_term():

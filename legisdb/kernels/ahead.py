@@ -24,7 +24,7 @@ FORECAST: list[tuple[Any, tuple[Any, ...]]] = [
     (tokens._sizes, (I32, I64, I64, FLAG, I64)),
     (tokens.expand, (I32, I64, I64, I32, FLAG, I64, I32)),
     (ngrams._count_words, (I32, I64, I32, I32_2D)),
-    (ngrams._tally, (I64, I32, I32_2D, I64, FLAG, INT, I32, (I64, I32, I32))),
+    (ngrams._tally, (I64, I32, I32_2D, I64, FLAG, INT, INT, I32, (I64, I32, I32))),
     (
         ngrams._count_until_full,
         (INT, INT, INT, PAIR, I32, I64, I32, I32, B, PAIR, I64, I32_2D, I64, I64),

@@ -202,19 +202,21 @@ def tally(
     n_terms: int,
     longest: bool,
     shortest: int,
+    most: int,
 ) -> tuple[Array, Array, Array]:
     """Each text's count of each term, as the row sizes, columns and values of a sparse matrix.
 
     `term_at[n - 1, node]` is the term made of the node's first n words, or -1; `firsts[n - 1]` is
     the first node of n words. With `longest`, terms claim tokens from the longest term down, left
     to right, and a token belongs to one term. Terms under `shortest` words are left out.
+    A count over `most` takes several cells.
     """
     sizes = np.zeros(len(starts) - 1, np.int64)
     columns = np.empty((starts[-1] - starts[0]) * (1 if longest else len(term_at)), np.int32)
     values = np.empty_like(columns)
     own, counts = nodes[starts[0] : starts[-1]].copy(), np.zeros(n_terms, np.int32)
     out = sizes, columns, values
-    n = _tally(starts - starts[0], own, term_at, firsts, longest, shortest, counts, out)
+    n = _tally(starts - starts[0], own, term_at, firsts, longest, shortest, most, counts, out)
     return sizes, columns[:n], values[:n]
 
 
@@ -226,6 +228,7 @@ def _tally(
     firsts: Array,
     longest: bool,
     shortest: int,
+    most: int,
     counts: Array,
     out: tuple[Array, Array, Array],
 ) -> int:
@@ -251,7 +254,10 @@ def _tally(
                     n += 1
                 counts[term] += 1
         for k in range(begin, n):
-            values[k] = counts[columns[k]]
-            counts[columns[k]] = 0
+            count, counts[columns[k]] = counts[columns[k]], 0
+            while count > most:
+                columns[n], values[n] = columns[k], most
+                n, count = n + 1, count - most
+            values[k] = count
         sizes[doc] = n - begin
     return n

@@ -23,10 +23,10 @@ def joined(parts: list[Array]) -> Array:
     """`np.concatenate` on every thread. It empties `parts`, freeing each once it is copied."""
     ends = np.cumsum([0, *map(len, parts)])
     if ends[-1] * parts[0].itemsize < _BYTES_A_THREAD:
-        out = np.concatenate(parts)
+        out = np.concatenate(parts, dtype=parts[0].dtype, casting="same_kind")
         parts.clear()
         return out
-    out = np.empty(ends[-1], np.result_type(*{part.dtype for part in parts}))
+    out = np.empty(ends[-1], parts[0].dtype)
     moves = list(zip(np.split(out, ends[1:-1]), parts, strict=True))
     parts.clear()
     with threads.at_most(1 + out.nbytes // _BYTES_A_THREAD):
@@ -35,10 +35,12 @@ def joined(parts: list[Array]) -> Array:
 
 
 def lazy_zeros(n: int, dtype: type[np.generic]) -> Array:
-    """Zeros that take memory a small page at a time, as they are written. NumPy's take 2 MB."""
-    return np.frombuffer(
-        mmap.mmap(-1, max(n * dtype().itemsize, 1), access=mmap.ACCESS_COPY), dtype, n
-    )
+    """Zeros that take memory only where they are written, and give it all back when freed.
+
+    NumPy takes a large array's memory 2 MB at a time, and keeps a small one's for later.
+    """
+    pages = mmap.mmap(-1, max(n * dtype().itemsize, 1), access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, dtype, n)
 
 
 def numbered(rows: pa.Table) -> pa.Table:

@@ -15,7 +15,7 @@ from legisdb.kernels.weighting import tf_idf
 from legisdb.numeric import matrices
 from legisdb.parallel import threads
 
-_CELLS_AT_ONCE = 1 << 19
+_CELLS_AT_ONCE = 1 << 18
 PRESET = "predict"
 WORDLESS = "no known term in the text: the forecast does not use it"
 
@@ -36,31 +36,37 @@ class Counted:
     @cached_property
     def idf(self) -> Array:
         """Each term's inverse frequency among the cases."""
-        return 1 + np.log((1 + len(self.row)) / (1 + matrices.column_uses(self.counts, self.uses)))
+        return _idf(matrices.column_uses(self.counts, self.uses), len(self.row))
 
-    def into_features(self, weighting: str) -> sparse.csc_array:
-        """The values of `weigh`, stored by term. The counts are given up, to make room."""
-        idf, by_term = self.idf, matrices.transposed(self.counts)
+    def into_features(self, weighting: str) -> tuple[sparse.csc_array, Array]:
+        """Returns (the values of `weigh`, stored by term; idf), and gives up the counts for room.
+
+        Only this may read narrow counts.
+        """
+        features = self.counts.tocsc()
         del self.counts
-        ends, rows = by_term.indptr, by_term.indices
-        values = by_term.data.astype(np.float32)
+        features.data = features.data.astype(np.float32)
+        features.sum_duplicates()
+        ends, rows, values = features.indptr, features.indices, features.data
+        idf, uses = np.empty(len(self.terms)), self.uses
 
-        def squares(first: int, stop: int) -> Array:
-            cells = slice(ends[first], ends[stop])
-            own = values[cells]
-            np.log(own, out=own)
-            own += 1
-            own *= np.repeat(idf[first:stop].astype(np.float32), np.diff(ends[first : stop + 1]))
-            return np.bincount(rows[cells], own * own, len(self.uses))
+        def weigh_terms(first: int, stop: int) -> Array:
+            cells, own_ends = slice(ends[first], ends[stop]), ends[first : stop + 1] - ends[first]
+            texts, own = rows[cells].astype(np.intp), values[cells]
+            running = np.append(0, np.cumsum(uses[texts]))
+            idf[first:stop] = _idf(np.diff(running[own_ends]), len(self.row))
+            if weighting == "tfidf":
+                own[:] = (1 + np.log(own)) * idf[first:stop].repeat(np.diff(own_ends))
+            return np.bincount(texts, own * own, len(uses))
 
         def scale(cells: slice) -> None:
-            values[cells] /= lengths[rows[cells]]
+            values[cells] /= lengths.take(rows[cells])
 
+        tasks = (partial(weigh_terms, *terms) for terms in blocks(ends, _CELLS_AT_ONCE))
+        lengths = np.sqrt(sum(threads.pipeline(tasks)), dtype=np.float32)
         if weighting == "tfidf":
-            tasks = (partial(squares, *terms) for terms in blocks(ends, _CELLS_AT_ONCE))
-            lengths = np.sqrt(sum(threads.pipeline(tasks)), dtype=np.float32)
             threads.each(scale, matrices.slices(len(values), _CELLS_AT_ONCE))
-        return sparse.csc_array((values, rows, ends), by_term.shape[::-1])
+        return features, idf
 
     def sums(self, values: Array) -> Array:
         """For each row, the sum of its cases' rows of `values`."""
@@ -72,6 +78,10 @@ class Counted:
     def shared(self, values: Array) -> Array:
         """For each row, the value that all its cases have."""
         return values[np.unique(self.row, return_index=True)[1]]
+
+
+def _idf(uses: Array, n_cases: int) -> Array:
+    return 1 + np.log((1 + n_cases) / (1 + uses))
 
 
 def weigh(counts: sparse.csr_array, idf: Array, weighting: str) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from scipy import sparse
 from legisdb.data.text.corpus import Corpus, blocks
 from legisdb.kernels import Array, ngrams
 from legisdb.numeric import matrices
-from legisdb.numeric.arrays import joined, places
+from legisdb.numeric.arrays import joined, lazy_zeros, places
 from legisdb.parallel import threads
 
 _BLOCK_TOKENS = 1 << 19
@@ -71,7 +71,7 @@ class Trie:
     ) -> tuple[Array, Array]:
         """Add the next longer phrases that reach `floor`; returns as `ngrams.count_phrases`."""
         # More parts than threads only bound the tables' memory, at the price of more scans.
-        parts = 1 << (max(threads.count(), len(self._tokens) >> 26) - 1).bit_length()
+        parts = 1 << (max(threads.count(), len(self._tokens) >> 25) - 1).bit_length()
         texts = self._tokens, self.starts, groups, self.nodes()
         count = partial(ngrams.count_phrases, *texts, frequent, self.next_level, floor)
         found = threads.each(count, [(part, parts - 1) for part in range(parts)])
@@ -150,6 +150,12 @@ def find(corpus: Corpus, terms: pa.Array) -> Matches:
     return Matches(trie, node)
 
 
+def _paged(values: Array, dtype: type[np.generic]) -> Array:
+    copy = lazy_zeros(len(values), dtype)
+    copy[:] = values
+    return copy
+
+
 class Matches:
     """Where terms occur. `node` has each term's node in the trie, or -1."""
 
@@ -167,9 +173,10 @@ class Matches:
     ) -> sparse.csr_array:
         """Texts by terms. Only terms in the mask `among`, of `shortest` words or more, count.
 
-        If `narrow`, the values have the smallest type that holds them, and sums may overflow it.
+        If `narrow`, each value is a byte, and a greater count is the sum of several cells.
         """
         term_at, starts = self._term_at, self._trie.starts
+        most = np.iinfo(np.uint8 if narrow else np.int32).max
         if longest:  # they are counted again for each length
             self._trie.nodes()
         if among is not None:
@@ -178,13 +185,14 @@ class Matches:
         def tally(block: tuple[int, int]) -> tuple[Array, Array, Array]:
             texts = starts[block[0] : block[1] + 1]
             nodes = self._trie.nodes_in(slice(texts[0], texts[-1]))
-            sizes, columns, values = ngrams.tally(
-                texts - texts[0], nodes, term_at, self._firsts, self._n_terms, longest, shortest
-            )
-            kind = np.min_scalar_type(values.max(initial=0)) if narrow else values.dtype
-            return sizes, columns, values.astype(kind, copy=False)
+            rules = term_at, self._firsts, self._n_terms, longest, shortest, most
+            sizes, columns, values = ngrams.tally(texts - texts[0], nodes, *rules)
+            if narrow:
+                return sizes, _paged(columns, np.int32), _paged(values, np.uint8)
+            return sizes, columns, values
 
-        spans = list(blocks(starts, max(_BLOCK_TOKENS, starts[-1] // 64))) or [(0, 0)]
+        size = max(_BLOCK_TOKENS, starts[-1] // (256 if narrow else 32))
+        spans = list(blocks(starts, size)) or [(0, 0)]
         found = [list(parts) for parts in zip(*threads.each(tally, spans), strict=True)]
         sizes, columns, values = map(joined, found)
         ends = matrices.narrow(np.append(0, np.cumsum(sizes)))

@@ -88,7 +88,7 @@ def _fit(
     options: Options,
     anchors: pa.Table | None,
 ) -> Fit:
-    features = texts.into_features(options["weighting"])
+    features, idf = texts.into_features(options["weighting"])
     layout = VoteLayout(record.votes)
     scale = fit_positions(record, layout, options, anchors)
     members, rollcalls = scale.reported()
@@ -108,7 +108,7 @@ def _fit(
     weights, offset = path.weights(best)
     _, slope, intercept = trials[best]
     fit = scale_fit(record, layout, scale)
-    fit.tables["term_weights"] = _weight_rows(texts.terms, weights * slope, texts.idf)
+    fit.tables["term_weights"] = _weight_rows(texts.terms, weights * slope, idf)
     fit.tables["model_parameters"] = parameter_rows(intercept=intercept + offset * slope)
     fit.tables["penalty_path"] = path_table(path.penalties, losses, path.n_terms)
     fit.facts["n_terms"] = len(texts.terms)

@@ -126,7 +126,7 @@ def prepare(job: Job, training: TrainingSet) -> Callable[[], Fit]:
 
 
 def _fit(record: Record, texts: Counted, bills: Array, options: Options) -> Fit:
-    features = texts.into_features(options["weighting"])
+    features, idf = texts.into_features(options["weighting"])
     rows, products, typical = sampled_kernel(features, bills, options["seed"])
     parties, yeas, n_votes = _tallies(record)
     # A typical roll call weighs 1 in each party, so that one penalty suits them all.
@@ -150,7 +150,7 @@ def _fit(record: Record, texts: Counted, bills: Array, options: Options) -> Fit:
         "party": parties.take(party),
         "term": texts.terms.take(term),
         "weight": weights.ravel(),
-        "idf": pa.array(texts.idf).take(term),
+        "idf": pa.array(idf).take(term),
     }
     path = path_table(penalties[: len(losses)], losses, np.full(len(losses), len(texts.terms)))
     tables = {"party_weights": pa.table(columns), "penalty_path": path}
