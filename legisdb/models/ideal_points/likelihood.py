@@ -73,8 +73,11 @@ class Likelihood:
         """Where members start, if the roll calls are known."""
         return prior.mean + np.zeros((self.votes.shape[1], len(prior.precision)))
 
-    def prior(self, plain: Prior, rollcalls: Side) -> Prior:
-        """The roll calls' prior, given that of their discriminations and difficulties."""
+    def prior(self, plain: Prior, rollcalls: Side, last: Prior | None) -> Prior:
+        """The roll calls' prior, given that of their discriminations and difficulties.
+
+        `last` is the prior under which `rollcalls` were last updated, if it is known.
+        """
         return plain
 
     def rollcall_terms(self, rollcalls: Side, features: Side, skew: bool = False) -> Terms:

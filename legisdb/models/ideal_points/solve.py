@@ -136,8 +136,9 @@ def solve(
     split = members.points.size
     accelerator = _Accelerator(split + rollcalls.mean.size)
 
-    def rollcall_prior(learn: bool) -> Prior:
-        return likelihood.prior(_rollcall_prior(rollcalls, members.free, options, learn), rollcalls)
+    def rollcall_prior(learn: bool, last: Prior | None = None) -> Prior:
+        plain = _rollcall_prior(rollcalls, members.free, options, learn)
+        return likelihood.prior(plain, rollcalls, last)
 
     def state() -> Array:
         # Roll calls are less well determined than members, so their steps count for less.
@@ -177,7 +178,7 @@ def solve(
                 break
             members.points[:] = proposal[:split].reshape(members.points.shape)
             rollcalls.mean[:] = proposal[split:].reshape(rollcalls.mean.shape) * 10
-        fit.rollcall_prior = rollcall_prior(warm or sweep >= 2)
+        fit.rollcall_prior = rollcall_prior(warm or sweep >= 2, fit.rollcall_prior)
     return fit
 
 

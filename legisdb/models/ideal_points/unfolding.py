@@ -5,7 +5,7 @@ The log odds are straight between two knots, and free to bend beyond each:
     eta = b x + a + bend_low * ramp(knot_low - x) + bend_high * ramp(x - knot_high),
     ramp(t) = w log(1 + exp(t / w)),    w = (knot_high - knot_low) / 8.
 
-The bends have a Gaussian prior whose mean and variance are learned, so they vanish where nobody
+The bends have a Gaussian prior whose mean and variance are learned, so they are slight where nobody
 needs them. A member's likelihood may now have several peaks, which a search on a grid compares.
 """
 
@@ -25,6 +25,9 @@ from legisdb.numeric.matrices import product
 
 _RAMPS_BETWEEN_KNOTS = 8
 _FIRST_BEND_SD = 2.0
+_LEAST_BEND_SD = (
+    0.5  # smaller bends hardly show in the votes, and their variance would never settle
+)
 _GRID = np.linspace(-3.5, 3.5, 57)
 _TAIL_SD = 0.3  # of a tail's stretch, where bends are as large as slopes; set by simulation
 _SAME_PEAK = 0.3
@@ -72,11 +75,16 @@ class Unfolding(Likelihood):
         log_prior = -prior.precision * (_GRID - prior.mean) ** 2 / 2
         return _GRID[np.argmax(self._profile(rollcalls) + log_prior, axis=1), None]
 
-    def prior(self, plain: Prior, rollcalls: Side) -> Prior:
+    def prior(self, plain: Prior, rollcalls: Side, last: Prior | None) -> Prior:
+        """MacKay's update of the bends' variance. EM's has the same fixed point, but creeps."""
         bends = rollcalls.mean[:, 2:]
-        variance = bends.var(axis=0) + np.einsum("jpp->p", rollcalls.covariance)[2:] / len(bends)
+        unknown = np.einsum("jpp->p", rollcalls.covariance)[2:] / len(bends)
+        variance = bends.var(axis=0) + unknown
+        if last is not None:
+            determined = 1 - unknown * last.precision.diagonal()[2:]
+            variance = (bends.var(axis=0) + variance / len(bends)) / (determined + 1 / len(bends))
         precision = plain.precision.copy()
-        precision[2:, 2:] = np.diag(1 / variance)
+        precision[2:, 2:] = np.diag(1 / np.maximum(variance, _LEAST_BEND_SD**2))
         return Prior(np.append([0, 0], bends.mean(axis=0)), precision)
 
     def member_terms(self, members: Side, rollcalls: Side, skew: bool = False) -> Terms:
