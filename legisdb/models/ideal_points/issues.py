@@ -13,6 +13,7 @@ calls with the same weights are of one kind, and a bill's roll calls of one kind
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +21,7 @@ import numpy as np
 from scipy import sparse
 
 from legisdb.kernels import Array
-from legisdb.models.ideal_points.likelihood import Likelihood
+from legisdb.models.ideal_points.likelihood import Goodness, Likelihood
 from legisdb.models.ideal_points.posterior import Side, Terms, VoteLayout
 from legisdb.models.ideal_points.solve import Solution, SolverOptions, solve
 from legisdb.numeric.arrays import distinct
@@ -63,16 +64,25 @@ class _Block:
         slope, intercept = rollcalls.mean[self.rows].astype(np.float32).T[:, :, None]
         positions = (self._offsets + members.points[self.who, 0].astype(np.float32))[self._kind]
         signs = self._signs.astype(np.float32)
-        margins = np.clip(signs * (slope * positions + intercept), -30, 30)
-        miss = abs(signs) / (1 + np.exp(margins))
-        return positions, margins, signs * miss, miss * (1 - miss)
+        margins = slope * positions  # in place from here on, to stay in the cache
+        margins += intercept
+        margins *= signs
+        miss = np.exp(np.clip(margins, -30, 30, out=margins))
+        miss += 1
+        residuals = np.divide(signs, miss, out=signs)
+        np.abs(residuals, out=miss)
+        return positions, margins, residuals, miss * (1 - miss)
 
-    def _fits(self, margins: Array, axis: int) -> tuple[Array, Array]:
-        logs = np.log(1 + np.exp(-margins)) * abs(self._signs)
-        return -logs.sum(axis), (margins > 0).sum(axis, np.int32)
+    def _log_likelihoods(self, margins: Array) -> Array:
+        return np.log(1 + np.exp(-margins)) * -abs(self._signs)
+
+    def goodness(self, members: Side, rollcalls: Side) -> tuple[Goodness, Goodness]:
+        margins = self._cells(members, rollcalls)[1]
+        correct, logs = margins > 0, self._log_likelihoods(margins)
+        return Goodness(correct.sum(0), logs.sum(0)), Goodness(correct.sum(1), logs.sum(1))
 
     def rollcall_terms(self, members: Side, rollcalls: Side) -> Terms:
-        positions, margins, residuals, w = self._cells(members, rollcalls)
+        positions, _, residuals, w = self._cells(members, rollcalls)
         moment = w * positions
         cross = moment.sum(axis=1)
         squares = np.einsum("ji,ji->j", moment, positions)
@@ -83,7 +93,8 @@ class _Block:
         pull = blur[:, 0, 0] * rollcalls.mean[self.rows, 0]
         slope = np.einsum("ji,ji->j", residuals, positions) - pull
         gradient = np.column_stack([slope, residuals.sum(axis=1)])
-        return Terms(*self._fits(margins, 1), gradient, information, blur, np.zeros(len(blur)))
+        unused = np.zeros(len(blur))
+        return Terms(unused, unused, gradient, information, blur, unused)
 
     def member_terms(self, members: Side, rollcalls: Side) -> Terms:
         positions, margins, residuals, w = self._cells(members, rollcalls)
@@ -92,7 +103,8 @@ class _Block:
         gradient = slope @ residuals - of_slope @ (w * positions) - cross @ w
         information, blur = (np.array([slope**2, of_slope]) @ w)[:, :, None, None]
         uncertainty = information.ravel() * members.covariance[self.who, 0, 0]
-        return Terms(*self._fits(margins, 0), gradient[:, None], information, blur, uncertainty)
+        logs, unused = self._log_likelihoods(margins).sum(axis=0), np.zeros(len(blur))
+        return Terms(logs, unused, gradient[:, None], information, blur, uncertainty)
 
     def linearise(
         self, members: Side, rollcalls: Side, bill_variance: float
@@ -153,21 +165,32 @@ class Shifted(Likelihood):
         self.blocks = [
             _Block(self.votes, weights, rows, kinds, groups) for rows in np.split(order, cuts[1:])
         ]
+        self._rows = [block.rows for block in self.blocks]
+        self._who = [block.who for block in self.blocks]
 
     def for_errors(self) -> Likelihood:
         return Likelihood(self.layout)
 
     def rollcall_terms(self, rollcalls: Side, features: Side, skew: bool = False) -> Terms:
         parts = threads.each(lambda block: block.rollcall_terms(features, rollcalls), self.blocks)
-        return _total(parts, [block.rows for block in self.blocks], len(rollcalls.mean))
+        return Terms(*_total(parts, self._rows, len(rollcalls.mean)))
 
     def member_terms(self, members: Side, rollcalls: Side, skew: bool = False) -> Terms:
         parts = threads.each(lambda block: block.member_terms(members, rollcalls), self.blocks)
-        return _total(parts, [block.who for block in self.blocks], len(members.mean))
+        return Terms(*_total(parts, self._who, len(members.mean)))
+
+    def goodness(self, members: Side, rollcalls: Side) -> tuple[Goodness, Goodness]:
+        parts = threads.each(lambda block: block.goodness(members, rollcalls), self.blocks)
+        by_member, by_rollcall = zip(*parts, strict=True)
+        return (
+            Goodness(*_total(by_member, self._who, len(members.mean))),
+            Goodness(*_total(by_rollcall, self._rows, len(rollcalls.mean))),
+        )
 
 
-def _total(parts: list[Terms], places: list[Array], n_rows: int) -> Terms:
-    total = Terms(*(np.zeros((n_rows, *values.shape[1:])) for values in parts[0]))
+def _total(parts: Sequence[Sequence[Array]], places: list[Array], n_rows: int) -> list[Array]:
+    """Each of the parts' arrays, added up in their own rows."""
+    total = [np.zeros((n_rows, *values.shape[1:])) for values in parts[0]]
     for part, rows in zip(parts, places, strict=True):
         for whole, values in zip(total, part, strict=True):
             whole[rows] += values
