@@ -6,7 +6,11 @@ from typing import Any, NamedTuple
 import legisdb
 
 DRAFT = "A bill to raise the minimum wage, and to give each worker overtime and paid leave."
-VIEWS = ("seats", "majorities", "attendance", "rollcall_outcomes", "subject_breaks")
+VIEWS = (
+    *("seats", "majorities", "attendance", "rollcall_outcomes", "outcome_disagreements"),
+    *("party_unity", "party_breaks", "subject_breaks"),
+)
+FROM_DRAWS = ("party_medians", "polarisation", "rank_intervals", "pivot_intervals('drawn')")
 TABLES = """
 CREATE OR REPLACE TABLE few AS FROM rollcalls WHERE session = '{session}' AND is_passage ORDER BY ALL LIMIT 100;
 CREATE OR REPLACE TABLE few_votes AS FROM votes SEMI JOIN few USING (rollcall_id);
@@ -27,6 +31,10 @@ class Case(NamedTuple):
     args: list[Any]
     options: dict[str, Any]
     after: str | None = None
+
+    @property
+    def makes_file(self) -> bool:
+        return self.verb == "import_files" and not self.options
 
     def as_sql(self) -> str:
         if self.verb == "sql":
@@ -52,27 +60,46 @@ def cases(session: str, chamber: str, folder: Path) -> dict[str, Case]:
     def draft(verb: str, **options: Any) -> Case:
         return Case(verb, ["m", DRAFT], seat | options, "forecast")
 
+    def rows(source: str, after: str | None = None) -> Case:
+        return Case("sql", [f"SELECT max(hash(v)) FROM {source} v"], {}, after)
+
+    amending = f"predict_text('m', '{DRAFT}', amends := (SELECT min(bill_id) FROM few))"
     methods = ("ridge", "lasso", "party_logit", "iptm", "forecast")
     small = str(folder / "small.duckdb")
     return {
         "import *": Case("import_files", [str(folder / "tables")], {}),
+        "import again, as an update *": Case(
+            "import_files", [str(folder / "tables")], {"update": True}
+        ),
+        "describe_file *": Case("describe_file", [], {}),
+        **{f"view {name} *": rows(name) for name in VIEWS},
         **{
-            f"view {name} *": Case("sql", [f"SELECT max(hash(v)) FROM {name} v"], {})
-            for name in VIEWS
+            name: rows(f"{name}(NULL, '{session}', '{chamber}')")
+            for name in ("seats_in", "attendance_in", "outcomes_in")
         },
         "scorecard": Case("scorecard", ["key_votes"], {}),
+        "scorecard_votes": Case("scorecard_votes", ["key_votes"], {}),
         "vocabulary *": fit("build_vocabulary", "v"),
         "search_texts *+": Case("search_texts", ['"minimum wage" tax*'], {}),
         "shared_passages *+": Case("shared_passages", [], {"top": 100}),
         "ideal points": points("points", **one, **seat),
         "ideal points, 1,000 draws": points("drawn", draws=1000, **one, **seat),
-        "ideal points, bootstrap": points("drawn", bootstrap=100, **one, **seat),
+        **{f"{name} from draws": rows(name, "ideal points, 1,000 draws") for name in FROM_DRAWS},
+        "ideal points, bootstrap": points("other", bootstrap=100, **one, **seat),
         "ideal points, by party": points("other", by_party=True, **one, **seat),
         "ideal points, ordered": points("other", abstain="middle", **one, **seat),
         "ideal points, unfolding": points("other", shape="unfolding", **one, **seat),
-        "ideal points, issues": points("other", issues="subject", **one, **seat),
+        "ideal points, issues": points("shifted", issues="subject", **one, **seat),
+        "view issue_departures": rows("issue_departures", "ideal points, issues"),
+        "ideal points, topics as issues": points("other", issues="i", **one, **seat)._replace(
+            after="iptm"
+        ),
         "ideal points, pooled *": points("pooled", **seat),
         "ideal points, dynamic *": points("pooled", dynamic=True, **seat),
+        "ideal points, dynamic and ordered *": points(
+            "pooled", dynamic=True, abstain="middle", **seat
+        ),
+        "ideal points, pooled by party *": points("pooled", by_party=True, **seat),
         "ideal points, pooled with draws *": points("pooled", draws=100, **seat),
         "ideal points, pooled unfolding *": points("pooled", shape="unfolding", **seat),
         "ideal points, pooled issues *": points("pooled", issues="subject", **seat),
@@ -89,10 +116,13 @@ def cases(session: str, chamber: str, folder: Path) -> dict[str, Case]:
         **{f"{method}, pooled *": votes("all", method) for method in methods},
         "ridge, per session *": votes("ridges", "ridge", per="session"),
         "evaluate": fit("evaluate", "e", **one),
+        "evaluate forward": fit("evaluate", "e", split="forward", **one),
         "evaluate ridge, two folds *": fit("evaluate", "e", method="ridge", n_folds=2),
         "predict_votes": Case("predict_votes", ["m", "few"], {}, "forecast"),
         "predict_tally": Case("predict_tally", ["m", "few"], {}, "forecast"),
         "predict_text": draft("predict_text"),
+        "predict_text, scheduled": draft("predict_text", scheduled=True),
+        "predict_text, amending": rows(amending, "forecast"),
         "predict_text_tally": draft("predict_text_tally"),
         "whip_list": draft("whip_list"),
         "explain_text": draft("explain_text"),
@@ -100,11 +130,12 @@ def cases(session: str, chamber: str, folder: Path) -> dict[str, Case]:
         "compare_texts": draft("compare_texts", other_text="A tax cut"),
         "compare_tallies": draft("compare_tallies", other_requires="2/3"),
         "infer_topics": Case("infer_topics", ["i", "few_texts"], {}, "iptm"),
-        "view bill_status *+": Case("sql", ["SELECT max(hash(v)) FROM bill_status v"], {}),
+        "view bill_status *+": rows("bill_status"),
         "bill model *+": fit("fit_bill_model", "fates"),
         "predict_bills +": Case(
             "predict_bills", ["fates"], {"as_of": "introduced"}, "bill model *+"
         ),
+        "evaluate the bill model +": fit("evaluate", "e", method="bills"),
         "wordscores *": fit("fit_scaling", "w", refs="leaders"),
         "wordfish *": fit("fit_scaling", "fish", method="wordfish"),
         "scale_texts": Case("scale_texts", [], {"documents": "few_texts", "refs": "leaders"}),

@@ -35,7 +35,7 @@ def once(label: str, inputs: Path, size: str, threads: int) -> Finished:
             session, chamber = corpora.SIZES[name]
             every, path = cases(session, chamber, inputs / name), Path(scratch, f"{name}.duckdb")
             case = every[label]
-            if case.verb != "import_files":
+            if not case.makes_file:
                 shutil.copy(inputs / name / "imported.duckdb", path)
                 apart(prepare, path, session, [every[case.after]] if case.after else [])
             runs.append((str(path), case))

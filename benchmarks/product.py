@@ -37,7 +37,7 @@ for n, (method, args, options) in enumerate(calls):
 
 def measure(path: Path, case: Case, way: str) -> str:
     verb, args, options, _ = case
-    importing = verb == "import_files"
+    importing = case.makes_file
     if importing:
         path = Path(tempfile.mkdtemp(dir=path.parent)) / "new{}.duckdb"
     try:
