@@ -14,15 +14,21 @@ from legisdb.data.text import documents
 from legisdb.data.text.texts import Texts
 from legisdb.models.votes.cases import Cases
 from legisdb.numeric.arrays import numbered
+from legisdb.numeric.matrices import slices
 from legisdb.storage.job import Job
 
 _OPENING_OF_A_BILL = 6000  # characters; more says no more of whose bill it is
+# DuckDB needs 500 bytes for each earlier vote that it lists, and scans the votes for each part.
+_CASES_AT_ONCE, _MOST_PARTS = 8192, 32
 
 
 def with_proposals(job: Job, cases: Cases, earlier_votes: bool) -> Cases:
     """With the columns of `proposals:facts`, and an amendment's words in place of its bill's."""
-    job.register("legisdb_cases", numbered(cases.facts))
-    facts = job.table("proposals:facts", earlier_votes=earlier_votes)
+    parts = []
+    for some in slices(max(len(cases), 1), max(_CASES_AT_ONCE, len(cases) // _MOST_PARTS)):
+        job.register("legisdb_cases", numbered(cases.facts[some]))
+        parts.append(job.table("proposals:facts", earlier_votes=earlier_votes))
+    facts = pa.concat_tables(parts)
     reworded = facts["wording"].is_valid().to_numpy()
     text_of = np.where(reworded, len(cases.texts) + np.cumsum(reworded) - 1, cases.text_of)
     texts = Texts.joined([cases.texts, Texts(facts["wording"].drop_null())])
