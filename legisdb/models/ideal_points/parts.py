@@ -46,12 +46,12 @@ def find_parts(record: Record, whole_from: float) -> Array:
 
 def _voters(votes: sparse.csr_array, rows: Array) -> Array:
     """The member of each vote on these roll calls, which are in order and mostly adjacent."""
+    if rows[-1] - rows[0] < len(rows):
+        return votes.indices[votes.indptr[rows[0]] : votes.indptr[rows[-1] + 1]]
     breaks = np.flatnonzero(np.diff(rows) > 1)
     firsts, lasts = rows[np.append(0, breaks + 1)], rows[np.append(breaks, -1)]
-    runs = list(map(slice, votes.indptr[firsts].tolist(), votes.indptr[lasts + 1].tolist()))
-    return (
-        np.concatenate([votes.indices[run] for run in runs]) if runs[1:] else votes.indices[runs[0]]
-    )
+    runs = map(slice, votes.indptr[firsts].tolist(), votes.indptr[lasts + 1].tolist())
+    return np.concatenate([votes.indices[run] for run in runs])
 
 
 def _halves(votes: sparse.csr_array) -> Array:

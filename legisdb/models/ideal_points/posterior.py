@@ -162,11 +162,12 @@ class Prior:
     def bound(self, side: Side) -> float:
         """E[log prior] plus the posterior's entropy, up to a constant."""
         points, covariance = side.points, side.covariance[:, : side.free, : side.free]
-        total = np.vdot(points - self.mean, self.pull(points))
-        if self.precision.ndim == 2:
-            total -= covariance.reshape(len(points), -1).dot(self.precision.ravel()).sum()
+        gap = points - self.mean
+        if self.precision.ndim == 2 and not self.walk:
+            spread = np.ones(len(gap)) @ covariance.reshape(len(gap), -1)
+            total = -np.vdot(self.precision, (gap.T @ gap).ravel() + spread)
         else:
-            total -= (self.precision * covariance).sum()
+            total = np.vdot(gap, self.pull(points)) - (self.precision * covariance).sum()
         total += _log_determinants(covariance).sum()
         if not self.walk:
             precision = self.precision.reshape(-1, side.free, side.free)
@@ -242,7 +243,8 @@ def step(terms: Terms, own: Side, other: Side, prior: Prior, factorised: bool = 
     """
     free = own.free
     gradient = np.add(terms.gradient, prior.pull(own.points), order="C")
-    curvature = np.add(terms.information + terms.blur[:, :free, :free], prior.precision, order="C")
+    curvature = np.add(terms.information, terms.blur[:, :free, :free], order="C")
+    curvature += prior.precision
     steps = np.zeros_like(gradient)
     if prior.walk:
         newton.solve_chains(*prior.walk, curvature, gradient, steps, np.empty((free, free)))
@@ -250,7 +252,7 @@ def step(terms: Terms, own: Side, other: Side, prior: Prior, factorised: bool = 
         most = 1 + curvature.size // _CELLS_A_THREAD
         threads.in_ranges(newton.solve_rows, len(steps), curvature, gradient, steps, most=most)
     # The mean square change in log odds that each step makes. The rows of a walk share theirs.
-    reach = np.einsum("ip,ip->p", other.mean[:, :free], other.mean[:, :free]) / len(other.mean)
+    reach = (other.mean.T @ other.mean).diagonal()[:free] / len(other.mean)
     squares = np.square(steps).dot(reach)
     if squares.max(initial=0) > _LONGEST_STEP**2:
         if prior.walk:

@@ -129,11 +129,15 @@ def _centred(points: Array, weights: Array) -> Array:
     return (points - weights @ points / max(weights.sum(), 1e-9)) * np.sqrt(weights)[:, None]
 
 
+def _squares(values: Array) -> float:
+    return float(np.vdot(values, values))
+
+
 def _agreement(points: Array, placed: Array, weights: Array) -> Array:
     """(dims, dims): how shared members' two positions vary together, in units of log odds."""
     own, other = _centred(points, weights), _centred(placed, weights)
     products = own.T @ other
-    unexplained = np.sum(other**2) - np.sum(products**2) * own.shape[1] / (np.sum(own**2) + 1e-9)
+    unexplained = _squares(other) - _squares(products) * own.shape[1] / (_squares(own) + 1e-9)
     noise = max(unexplained / max(weights.sum() * own.shape[1], 1), _LEAST_NOISE)
     # A single member says little, but more often than not is on the same side in both.
     return 2 * products / noise + (points.T * weights) @ placed / 10
@@ -142,7 +146,7 @@ def _agreement(points: Array, placed: Array, weights: Array) -> Array:
 def _stretched(points: Array, placed: Array, weights: Array) -> tuple[Array, Array]:
     """`points` with the spread that the shared members already have, and a shift to their mean."""
     own, other = _centred(points, weights), _centred(placed, weights)
-    points = points * np.sqrt((np.sum(other**2) + 1) / (np.sum(own**2) + 1))
+    points = points * np.sqrt((_squares(other) + 1) / (_squares(own) + 1))
     return points, weights @ (placed - points) / weights.sum()
 
 
