@@ -5,10 +5,11 @@ WITH _floor AS MATERIALIZED (
     FROM legisdb_internal.floor_rollcalls(in_legislature, in_session, in_chamber) AS r
 ),
 
-_rolls AS MATERIALIZED (
-    SELECT body, rollcall_id, date
+-- Rolls on which nobody is known to have voted count for no one.
+_unvoted AS MATERIALIZED (
+    SELECT rollcall_id
     FROM _floor
-    SEMI JOIN (
+    ANTI JOIN (
         SELECT DISTINCT v.rollcall_id FROM votes AS v JOIN _floor USING (rollcall_id) WHERE v.position <> 'absent'
     ) USING (rollcall_id)
 ),
@@ -36,7 +37,7 @@ _spells AS MATERIALIZED (
 
 _held AS (
     SELECT s.body, s.legislator_id, sum(d.n_held) AS n_seated, 0 AS n_voted
-    FROM (SELECT body, date, count(*) AS n_held FROM _rolls GROUP BY body, date) AS d
+    FROM (SELECT body, date, count(*) AS n_held FROM _floor ANTI JOIN _unvoted USING (rollcall_id) GROUP BY body, date) AS d
     JOIN _spells AS s ON d.body = s.body AND coalesce(d.date BETWEEN s.since AND s.until, s.is_first)
     GROUP BY s.body, s.legislator_id
 ),
@@ -47,7 +48,8 @@ _listed AS (
         r.body, v.legislator_id, count(*) FILTER (s.body IS NULL) AS n_seated,
         count(*) FILTER (v.position <> 'absent') AS n_voted
     FROM votes AS v
-    JOIN _rolls AS r USING (rollcall_id)
+    JOIN _floor AS r USING (rollcall_id)
+    ANTI JOIN _unvoted USING (rollcall_id)
     LEFT JOIN _spells AS s
         ON r.body = s.body AND v.legislator_id = s.legislator_id
         AND coalesce(r.date BETWEEN s.since AND s.until, s.is_first)
