@@ -25,9 +25,7 @@ from legisdb.numeric.matrices import product
 
 _RAMPS_BETWEEN_KNOTS = 8
 _FIRST_BEND_SD = 2.0
-_LEAST_BEND_SD = (
-    0.5  # smaller bends hardly show in the votes, and their variance would never settle
-)
+_LEAST_BEND_SD = 0.5  # smaller bends hardly show, and their variance would never settle
 _GRID = np.linspace(-3.5, 3.5, 57)
 _TAIL_SD = 0.3  # of a tail's stretch, where bends are as large as slopes; set by simulation
 _SAME_PEAK = 0.3
