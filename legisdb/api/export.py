@@ -17,7 +17,7 @@ from legisdb.models import staleness
 from legisdb.models.declaration import PREDICTS_VOTES
 from legisdb.models.registry import able_to
 from legisdb.parallel import threads
-from legisdb.storage import destination, file
+from legisdb.storage import destination, file, layout
 from legisdb.storage.job import Job
 
 # The tables whose rows export.sql chooses. Each of the others follows one of these.
@@ -53,7 +53,7 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
         if had_votes and had_texts:
             stale.update(staleness.of_models(job, models))
 
-    with destination.replacing(path) as draft, _begun(draft) as new:
+    with destination.replacing(path) as draft, duckdb.connect(draft, config=_STORAGE) as new:
         # Checking reads the models' input again, which takes as long as writing them.
         steps: list[Callable[[], None]] = [check, partial(_fill, new, tables)]
         threads.each(lambda step: step(), steps)
@@ -75,13 +75,9 @@ def export(job: Job, path: str, options: Mapping[str, Any]) -> pa.Table:
     return pa.Table.from_pylist([summary])
 
 
-def _begun(path: Path) -> duckdb.DuckDBPyConnection:
-    path.write_bytes(file.empty(function_list(), _STORAGE))
-    return duckdb.connect(path).execute(sql.query("store:see_private_tables"))
-
-
 def _fill(new: duckdb.DuckDBPyConnection, tables: list[tuple[str, pa.Table]]) -> None:
-    """Add these rows to an empty file. The caller commits them."""
+    """Make an empty database a legisdb file with these rows. The caller commits them."""
+    layout.install(new, function_list()).execute(sql.query("store:see_private_tables"))
     new.begin().execute(sql.query("chambers:withdraw"))
     for table, rows in tables:
         new.register("legisdb_rows", rows)

@@ -4,10 +4,8 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
@@ -62,25 +60,18 @@ def _upgraded_copy(path: str, contents: Contents, cleanup: ExitStack) -> duckdb.
     return cleanup.enter_context(duckdb.connect(copy, read_only=True))
 
 
-def empty(contents: Contents, storage: Mapping[str, Any]) -> bytes:
-    """A legisdb file with no rows, made with these settings of DuckDB's."""
-
-    def build() -> bytes:
-        with tempfile.TemporaryDirectory(prefix="legisdb-") as folder:
-            path = Path(folder, "new.duckdb")
-            layout.install(duckdb.connect(path, config=dict(storage)), contents).close()
-            return path.read_bytes()
-
-    return cached("empty", f"{duckdb.__version__} {storage} {layout.recipe(contents)}", build)
-
-
 def _create(path: Path, contents: Contents) -> None:
     # Built aside and moved in whole, so that no failure leaves half a database under this name.
     with tempfile.TemporaryDirectory(prefix=".legisdb-", dir=path.parent) as folder:
         draft = Path(folder, "new.duckdb")
-        blank = empty(contents, STORAGE)
+
+        def build() -> bytes:
+            layout.install(duckdb.connect(draft, config=dict(STORAGE)), contents).close()
+            return draft.read_bytes()
+
+        empty = cached("empty", f"{duckdb.__version__} {STORAGE} {layout.recipe(contents)}", build)
         with draft.open("wb") as file:
-            file.write(blank)
+            file.write(empty)
             file.flush()
             os.fsync(file.fileno())
         if not path.exists():
