@@ -122,7 +122,8 @@ def memory() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["agreement", "halves", "speed", "memory"])
+    # Memory comes first, since a child's peak counts what this process holds.
+    parser.add_argument("parts", nargs="*", default=["memory", "agreement", "halves", "speed"])
     parser.add_argument("--senates", nargs="+", choices=list(SETUP), default=list(SETUP))
     arguments = parser.parse_args()
     for part in (agreement, halves):

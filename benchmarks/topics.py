@@ -51,7 +51,7 @@ FIT = f"""
 CALL fit_vote_model(
     't', method := 'iptm', session := '111', topics := {TOPICS}, topic_prior := {ALPHA},
     term_prior := {ETA}, preset := 'all', weighting := 'counts', replace := true,
-    max_iterations := $iterations
+    clean_text := false, max_iterations := $iterations
 )
 """
 BETA = """
