@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from commands import run
 from databases import count, rows
 from import_samples import clerk, load, snapshot, tally, write
 
@@ -50,6 +51,14 @@ def test_a_whole_set_retracts_and_logs_but_only_with_update(db, tmp_path):
     ]
     again = {line[0] for line in load(db, tmp_path / "2", files, update=True)}
     assert not again & {"added", "changed", "retracted"}
+
+
+def test_the_shell_says_what_it_retracted(tmp_path):
+    for name, rolls in [("1", range(8)), ("2", range(7))]:
+        write(tmp_path / name, week(rolls))
+        said = run("import", tmp_path / "a.duckdb", tmp_path / name, "--update")
+    assert "retracted 1 rollcalls" in said
+    assert "unchanged" not in said
 
 
 def lacking(name, files):

@@ -38,7 +38,7 @@ def _lines(rows: list[_Row]) -> Iterator[str]:
     for row in having("read") + having("missing") + having("skipped") + having("failed"):
         what = f"{row.n:,} files" if row.n and row.status == "skipped" else row.item
         yield f"{row.status:8} {what}: {row.detail}"
-    written = having("added", "changed", "rekeyed", "linked")
+    written = having("added", "changed", "retracted", "rekeyed", "linked")
     for row in written:
         yield f"{row.status:8} {row.n:,} {row.item}{f' ({row.detail})' if row.detail else ''}"
     if not written:
