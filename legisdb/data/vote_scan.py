@@ -149,7 +149,7 @@ def _shared_scope(job: Job, within: Scope, extent: tuple[int, ...]) -> Scope | N
         return None
 
     def fits(part: Scope) -> bool:
-        n_votes = job.table("votes:n_votes", {"votes": narrowing.votes_of(job, None)})[0][0].as_py()
+        n_votes = narrowing.count_votes(job)
         return limits.fits(_SHARED_BYTES_A_VOTE * n_votes * n_rollcalls(part) / max(extent[0], 1))
 
     for part in (wider, {**wider, "legislature": within["legislature"]}):

@@ -34,9 +34,14 @@ def to_legislature(job: Job, legislature: str | None) -> Iterator[None]:
 
 
 def _is_small_part(job: Job, legislature: str) -> bool:
-    if job.table("votes:n_votes", {"votes": "votes"})[0][0].as_py() <= _FEW_VOTES:
+    if count_votes(job) <= _FEW_VOTES:
         return False
     return job.rows("narrowing:share", legislature=legislature)[0][0] <= SMALL_SHARE
+
+
+def count_votes(job: Job) -> int:
+    """How many the file has, even while the job is narrowed."""
+    return job.table("narrowing:n_votes", {"votes": votes_of(job, None)})[0][0].as_py()
 
 
 def votes_of(job: Job, legislature: str | None) -> str:

@@ -1,3 +1,6 @@
+-- name: n_votes
+SELECT count(*) FROM {votes};
+
 -- name: share
 SELECT count(*) / greatest((SELECT count(*) FROM rollcalls), 1) FROM rollcalls WHERE legislature = $legislature;
 

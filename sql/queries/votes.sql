@@ -30,9 +30,6 @@ ORDER BY legislature, chamber, date, rollcall_id;
 -- name: extent
 SELECT count(*) FROM rollcalls UNION ALL SELECT count(*) FROM legislators;
 
--- name: n_votes
-SELECT count(*) FROM {votes};
-
 -- name: n_rollcalls
 SELECT count(*) FROM rollcalls WHERE {inside};
 
